@@ -1,0 +1,17 @@
+std = "lua54"
+max_line_length = 100
+self = false
+exclude_files = { "build", "build.luarocks", "**/node_modules" }
+
+local script = {
+  globals = { "on", "state", "self", "world" },
+  read_globals = { "heartbeat", "timer", "vec", "store" },
+}
+files["lua/rezmela/scripts"] = script
+files["lua/rezmela/library"] = script
+files["examples"] = script
+files["**/*_spec.lua"] = { std = "+busted" }
+files["lua/tests"] = { std = "+busted" }
+for _, definitions in ipairs { "types", "lua/rezmela/types" } do
+  files[definitions] = { unused = false, unused_args = false, allow_defined_top = true }
+end

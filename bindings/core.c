@@ -1,0 +1,17 @@
+/* The module rezmela.core: one field for each binding. types/core/ describes them. */
+#include "glue.h"
+
+/* Each rz_open_NAME pushes the value of the field NAME. */
+#define BINDINGS(X)
+
+#define DECLARE(name) int rz_open_##name(lua_State *L);
+BINDINGS(DECLARE)
+
+RZ_EXPORT int luaopen_rezmela_core(lua_State *L) {
+  lua_newtable(L);
+#define OPEN(name)                                                                                 \
+  rz_open_##name(L);                                                                               \
+  lua_setfield(L, -2, #name);
+  BINDINGS(OPEN)
+  return 1;
+}
