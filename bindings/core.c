@@ -2,7 +2,10 @@
 #include "glue.h"
 
 /* Each rz_open_NAME pushes the value of the field NAME. */
-#define BINDINGS(X)
+/* clang-format off */
+#define BINDINGS(X) \
+
+/* clang-format on */
 
 #define DECLARE(name) int rz_open_##name(lua_State *L);
 BINDINGS(DECLARE)

@@ -1,0 +1,52 @@
+-- Scratch folders and sample files for the specs.
+local busted = require("busted")
+local lfs = require("lfs")
+
+local files = {}
+
+function files.quote(word)
+  return "'" .. word:gsub("'", "'\\''") .. "'"
+end
+
+-- Every scratch folder lies in one parent, which goes when the Lua state closes.
+local parent, count = nil, 0
+
+-- Returns a new, empty folder.
+function files.scratch()
+  if not parent then
+    local mktemp <close> = assert(io.popen("mktemp -d"))
+    parent = setmetatable({ path = mktemp:read("l") }, {
+      __gc = function(self)
+        os.execute("rm -rf " .. files.quote(self.path))
+      end,
+    })
+    debug.getregistry()[parent] = true -- busted unloads this module between files.
+  end
+  count = count + 1
+  local path = parent.path .. "/" .. count
+  assert(lfs.mkdir(path))
+  return path
+end
+
+function files.read(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read("a")
+end
+
+-- Writes a file, making the folders above it.
+function files.write(path, bytes)
+  for at in path:gmatch("()/") do
+    lfs.mkdir(path:sub(1, at))
+  end
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(bytes))
+end
+
+-- Returns the path of a third-party sample, or skips the running spec if it is not there.
+function files.shared(name)
+  local path = lfs.currentdir() .. "/../shared/" .. name
+  if not lfs.attributes(path) then busted.pending("needs ../shared/" .. name) end
+  return path
+end
+
+return files
