@@ -1,0 +1,95 @@
+---Reading and writing whole files, with messages that name the path.
+local core = require("rezmela.core")
+local lfs = require("lfs")
+
+local files = {}
+
+---@param path string
+---@return boolean
+function files.is_file(path)
+  return lfs.attributes(path, "mode") == "file"
+end
+
+---@param path string
+---@return boolean
+function files.is_folder(path)
+  return lfs.attributes(path, "mode") == "directory"
+end
+
+---@param path string
+---@return string
+function files.absolute(path)
+  if path:sub(1, 1) ~= "/" then path = lfs.currentdir() .. "/" .. path end
+  return (path:gsub("(.)/+$", "%1"))
+end
+
+---@param path string
+---@param limit? integer The most bytes the file may have.
+---@return string? bytes
+---@return string? message
+function files.read(path, limit)
+  local file <close>, message = io.open(path, "rb")
+  if not file then return nil, message end
+  local size = lfs.attributes(path, "size") or 0
+  if limit and size > limit then
+    return nil, ("%s: has %d bytes, and the limit is %d"):format(path, size, limit)
+  end
+  local bytes, cause = file:read("a")
+  if not bytes then return nil, ("%s: %s"):format(path, cause) end
+  return bytes
+end
+
+---Replaces a file whole or not at all, and returns once the disk has it.
+---@param path string
+---@param bytes string
+---@param private? boolean Whether only the owner may read it.
+---@return true? ok
+---@return string? message
+function files.write(path, bytes, private)
+  return core.file.replace(path, bytes, private)
+end
+
+---Makes a folder and those above it.
+---@param path string
+---@return true? ok
+---@return string? message
+function files.make_folder(path)
+  if files.is_folder(path) then return true end
+  local parent = path:match("^(.+)/[^/]*$")
+  if parent then
+    local ok, message = files.make_folder(parent)
+    if not ok then return nil, message end
+  end
+  local ok, cause = lfs.mkdir(path)
+  if not ok and not files.is_folder(path) then return nil, ("%s: %s"):format(path, cause) end
+  return true
+end
+
+---Returns the sorted names in a folder, without hidden ones. A missing folder is empty.
+---@param path string
+---@return string[]
+function files.list(path)
+  local names = {}
+  if not files.is_folder(path) then return names end
+  for name in lfs.dir(path) do
+    if name:sub(1, 1) ~= "." then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+---Removes a file, or a folder with all it holds. Links are not followed.
+---@param path string
+function files.remove(path)
+  if lfs.symlinkattributes(path, "mode") == "directory" then
+    for name in lfs.dir(path) do
+      if name ~= "." and name ~= ".." then files.remove(path .. "/" .. name) end
+    end
+  end
+  os.remove(path)
+end
+
+---The folder of the module `rezmela`, which holds the stock scripts, library and viewer.
+files.home = files.absolute(debug.getinfo(1, "S").source:match("^@(.*)/"))
+
+return files
