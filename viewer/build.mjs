@@ -1,0 +1,29 @@
+// Bundles the viewer into dist/, with a gzipped copy beside each file for the server to send.
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const home = fileURLToPath(new URL(".", import.meta.url));
+const dist = join(home, "dist");
+
+await rm(dist, { recursive: true, force: true });
+await build({
+  absWorkingDir: home,
+  entryPoints: ["src/main.ts"],
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+});
+await copyFile(join(home, "index.html"), join(dist, "index.html"));
+await copyFile(join(home, "node_modules/three/LICENSE"), join(dist, "three-license.txt"));
+
+for (const name of await readdir(dist)) {
+  const path = join(dist, name);
+  await writeFile(`${path}.gz`, gzipSync(await readFile(path), { level: 9 }));
+}
