@@ -1,0 +1,96 @@
+---The `rezmela` command. Each subcommand is the module of its name in this folder.
+local options = require("rezmela.cli.options")
+local spelling = require("rezmela.spelling")
+
+local SUCCESS, FAILURE, MISUSE = 0, 1, 2
+
+local main = {}
+
+---In the order of the help. Only the one that runs is loaded.
+---@type string[]
+main.commands = {}
+
+---@param name string
+---@return rezmela.cli.Command
+local function load_command(name)
+  return (require("rezmela.cli." .. name))
+end
+
+---@return string
+local function help()
+  local rows = {}
+  for index, name in ipairs(main.commands) do
+    rows[index] = { name, load_command(name).summary }
+  end
+  return "usage: rezmela COMMAND ...\n\n"
+    .. "Compose shared 3D scenes on a map board, and script them in Lua.\n\n"
+    .. options.columns(rows)
+    .. "\n`rezmela COMMAND --help` describes a command; `rezmela --version` prints the version.\n"
+end
+
+---@param name string
+---@param words string[]
+---@param output file*
+---@param errors file*
+---@return integer status
+local function run_command(name, words, output, errors)
+  local command = load_command(name)
+  local args, problem = options.parse(command, words)
+  if not args then
+    errors:write(("rezmela %s: %s\n%s\n"):format(name, problem, options.usage(name, command)))
+    errors:write(("`rezmela %s --help` says more.\n"):format(name))
+    return MISUSE
+  elseif args.help then
+    output:write(options.help(name, command))
+    return SUCCESS
+  end
+  local ok, message = command.run(args)
+  if ok then return SUCCESS end
+  output:flush()
+  if message then errors:write(("rezmela %s: %s\n"):format(name, message)) end
+  return FAILURE
+end
+
+---@param failure any
+---@return string
+local function explain(failure)
+  -- The interpreter turns Ctrl-C into this error.
+  if tostring(failure):find("interrupted!$") then return "interrupted" end
+  return debug.traceback("internal error: " .. tostring(failure), 2)
+end
+
+---@param words string[] The command line after the program's name.
+---@param output? file* Standard output by default.
+---@param errors? file* Standard error by default.
+---@return integer status 0 for success, 1 for failure, 2 for a wrong command line.
+function main.run(words, output, errors)
+  output, errors = output or io.stdout, errors or io.stderr
+  local name, rest = words[1], table.move(words, 2, #words, 1, {})
+  if name == "help" and rest[1] then
+    name, rest = rest[1], { "--help" }
+  end
+  if not name then
+    errors:write(help())
+    return MISUSE
+  elseif name == "--help" or name == "-h" or name == "help" then
+    output:write(help())
+    return SUCCESS
+  elseif name == "--version" then
+    output:write("rezmela ", (require("rezmela.version")), "\n")
+    return SUCCESS
+  end
+  for _, known in ipairs(main.commands) do
+    if known == name then
+      local finished, result = xpcall(run_command, explain, name, rest, output, errors)
+      if finished then return result end
+      errors:write(("rezmela %s: %s\n"):format(name, result))
+      return FAILURE
+    end
+  end
+  local hint = spelling.hint(name, { "--help", "--version", table.unpack(main.commands) })
+  errors:write(('rezmela: unknown command "%s"%s\n'):format(name, hint))
+  errors:write("`rezmela --help` lists the commands.\n")
+  return MISUSE
+end
+
+return main

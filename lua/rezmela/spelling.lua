@@ -1,0 +1,51 @@
+---Guesses which of the known words a mistyped one stands for.
+local spelling = {}
+
+---Counts the letters to add, drop, change or swap to turn one word into the other.
+---@param a string
+---@param b string
+---@return integer
+local function distance(a, b)
+  local older, above = {}, {}
+  for j = 0, #b do
+    above[j] = j
+  end
+  for i = 1, #a do
+    local row = { [0] = i }
+    for j = 1, #b do
+      local change = a:byte(i) == b:byte(j) and 0 or 1
+      row[j] = math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + change)
+      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
+        row[j] = math.min(row[j], older[j - 2] + 1)
+      end
+    end
+    older, above = above, row
+  end
+  return above[#b]
+end
+
+---@param word string
+---@param known string[]
+---@return string? nearest Nil when none is close. Case is ignored.
+function spelling.nearest(word, known)
+  local nearest, least = nil, math.min(#word // 3, 3) + 1
+  for _, candidate in ipairs(known) do
+    if math.abs(#candidate - #word) < least then
+      local edits = distance(word:lower(), candidate:lower())
+      if edits < least then
+        nearest, least = candidate, edits
+      end
+    end
+  end
+  return nearest
+end
+
+---@param word string
+---@param known string[]
+---@return string hint ` (did you mean "Word"?)` to add to a message, or an empty string.
+function spelling.hint(word, known)
+  local nearest = spelling.nearest(word, known)
+  return nearest and (' (did you mean "%s"?)'):format(nearest) or ""
+end
+
+return spelling
