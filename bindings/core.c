@@ -4,6 +4,12 @@
 /* Each rz_open_NAME pushes the value of the field NAME. */
 /* clang-format off */
 #define BINDINGS(X) \
+  X(file) \
+  X(is_vec) \
+  X(number) \
+  X(rotation) \
+  X(system) \
+  X(vec) \
 
 /* clang-format on */
 

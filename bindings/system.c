@@ -1,0 +1,103 @@
+/* core.system: the process, and one call each into libuv, libsodium and zlib. */
+#define ZLIB_CONST
+#include <sodium.h>
+#include <time.h>
+#include <uv.h>
+#include <zlib.h>
+
+#include "glue.h"
+
+enum { HASH_DIGITS = 16, MAX_GZIP_INPUT = 1 << 30, GZIP_WRAPPER = 16, GZIP_MEMORY_LEVEL = 8 };
+
+static int system_now(lua_State *L) {
+  lua_pushnumber(L, (double)uv_hrtime() / 1e9);
+  return 1;
+}
+
+static int system_cpu(lua_State *L) {
+  lua_pushnumber(L, (double)clock() / CLOCKS_PER_SEC);
+  return 1;
+}
+
+static int system_pid(lua_State *L) {
+  lua_pushinteger(L, uv_os_getpid());
+  return 1;
+}
+
+static int system_resident(lua_State *L) {
+  size_t size;
+  int error = uv_resident_set_memory(&size);
+  if (error) return luaL_error(L, "cannot measure memory: %s", uv_strerror(error));
+  lua_pushinteger(L, (lua_Integer)size);
+  return 1;
+}
+
+static int system_random(lua_State *L) {
+  lua_Integer size = luaL_checkinteger(L, 1);
+  luaL_argcheck(L, size >= 0, 1, "must not be negative");
+  luaL_Buffer buffer;
+  randombytes_buf(luaL_buffinitsize(L, &buffer, (size_t)size), (size_t)size);
+  luaL_pushresultsize(&buffer, (size_t)size);
+  return 1;
+}
+
+static int system_hash(lua_State *L) {
+  size_t size;
+  const void *bytes = luaL_checklstring(L, 1, &size);
+  unsigned char hash[crypto_generichash_BYTES];
+  char text[HASH_DIGITS + 1];
+  crypto_generichash(hash, sizeof hash, bytes, size, NULL, 0);
+  lua_pushstring(L, sodium_bin2hex(text, sizeof text, hash, HASH_DIGITS / 2));
+  return 1;
+}
+
+static int system_base64(lua_State *L) {
+  size_t size;
+  const void *bytes = luaL_checklstring(L, 1, &size);
+  size_t room = sodium_base64_encoded_len(size, sodium_base64_VARIANT_ORIGINAL);
+  luaL_Buffer buffer;
+  char *text = luaL_buffinitsize(L, &buffer, room);
+  sodium_bin2base64(text, room, bytes, size, sodium_base64_VARIANT_ORIGINAL);
+  luaL_pushresultsize(&buffer, room - 1);
+  return 1;
+}
+
+static int system_unbase64(lua_State *L) {
+  size_t length, size;
+  const char *text = luaL_checklstring(L, 1, &length);
+  luaL_Buffer buffer;
+  void *bytes = luaL_buffinitsize(L, &buffer, length);
+  if (sodium_base642bin(bytes, length, text, length, " \t\r\n", &size, NULL,
+                        sodium_base64_VARIANT_ORIGINAL) != 0)
+    return rz_refuse(L, "not valid base64");
+  luaL_pushresultsize(&buffer, size);
+  return 1;
+}
+
+static int system_gzip(lua_State *L) {
+  size_t size;
+  const void *bytes = luaL_checklstring(L, 1, &size);
+  luaL_argcheck(L, size <= MAX_GZIP_INPUT, 1, "longer than 1 GiB");
+  size_t room = compressBound(size) + GZIP_WRAPPER;
+  luaL_Buffer buffer;
+  z_stream stream = {.next_in = bytes, .avail_in = (uInt)size, .avail_out = (uInt)room};
+  stream.next_out = (Bytef *)luaL_buffinitsize(L, &buffer, room);
+  int result = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER,
+                            GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+  if (result == Z_OK) result = deflate(&stream, Z_FINISH);
+  deflateEnd(&stream);
+  if (result != Z_STREAM_END) return luaL_error(L, "cannot compress: %s", zError(result));
+  luaL_pushresultsize(&buffer, stream.total_out);
+  return 1;
+}
+
+int rz_open_system(lua_State *L) {
+  static const luaL_Reg functions[] = {{"now", system_now},           {"cpu", system_cpu},
+                                       {"pid", system_pid},           {"random", system_random},
+                                       {"resident", system_resident}, {"hash", system_hash},
+                                       {"base64", system_base64},     {"unbase64", system_unbase64},
+                                       {"gzip", system_gzip},         {NULL, NULL}};
+  if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
+  luaL_newlib(L, functions);
+  return 1;
+}

@@ -1,0 +1,15 @@
+---@meta
+
+---@class rezmela.core.system
+---@field now fun(): number Seconds on a clock that never goes back.
+---@field cpu fun(): number Seconds of processor time that this process has used.
+---@field pid fun(): integer
+---@field resident fun(): integer Bytes of this process that are in memory.
+---@field random fun(size: integer): string Bytes fit for a secret.
+---@field hash fun(bytes: string): string The first 16 hexadecimal digits of BLAKE2b-256.
+---@field base64 fun(bytes: string): string The standard alphabet, with padding.
+---@field unbase64 fun(text: string): string?, string? Skips blanks and line ends.
+---@field gzip fun(bytes: string): string
+
+---@class rezmela.core
+---@field system rezmela.core.system
