@@ -1,0 +1,235 @@
+---The two kinds of card: controller.ini, and an object's config.ini.
+local core = require("rezmela.core")
+local lines = require("rezmela.formats.lines")
+local spelling = require("rezmela.spelling")
+local vector = require("rezmela.formats.vector")
+
+---@class rezmela.formats.CardKey
+---@field [1] string The name.
+---@field [2] "string"|"boolean"|"integer"|"number"|"vector"|"rotation"
+---@field [3] any The default, if there is one.
+---@field alias? string Another spelling.
+---@field like? string The key whose value is the default.
+---@field must? fun(value: any): string? Returns what the value must be, if it is not.
+
+---@class rezmela.formats.CardSchema
+---@field [integer] rezmela.formats.CardKey
+---@field sections? boolean Whether `[name]` lines are allowed.
+
+local vec = core.vec
+
+local card = {}
+
+card.MAX_BYTES = 256 << 10
+
+local function be_positive(value)
+  if value <= 0 then return "be above 0" end
+end
+
+local function be_unsigned(value)
+  if value < 0 then return "be 0 or more" end
+end
+
+local function be_fraction(value)
+  if value < 0 or value > 1 then return "be from 0 to 1" end
+end
+
+-- An object shrinks by this share of its size, and must not vanish.
+local function be_share(value)
+  if value < 0 or value >= 1 then return "be from 0 to below 1" end
+end
+
+local function have_area(value)
+  if value.x <= 0 or value.y <= 0 then return "have x and y above 0" end
+end
+
+local function name_the_object(value)
+  if value ~= "" and not value:find("%s", 1, true) then return "hold %s for the object's name" end
+end
+
+---@type rezmela.formats.CardSchema
+card.CONTROLLER = {
+  sections = true,
+  { "RezzorName", "string", "sceneRezzor" },
+  { "BoardPrimName", "string", "Board" },
+  { "BoardFace", "integer", 0, must = be_unsigned },
+  { "BoardUVRot", "rotation", vec(0, 0, 0) },
+  { "BoardSize", "vector", vec(12, 12, 0), must = have_area },
+  { "WorldSize", "vector", must = have_area },
+  { "WorldOrigin", "vector", vec(0, 0, 0) },
+  { "ScalingFactor", "number", 40, must = be_positive },
+  { "RotationStepNormal", "number", 45, must = be_positive },
+  { "RotationStepFine", "number", 5, must = be_positive },
+  { "RezzorParkPos", "vector", like = "WorldOrigin" },
+  { "MaxIconQueueSize", "integer", 20, must = be_unsigned },
+  { "IconSelectGlow", "number", 0.3, must = be_fraction },
+  { "IconSelectParticleColor", "vector", vec(0, 0, 0) },
+  { "IconHoverTextColor", "vector", vec(1, 1, 1) },
+  { "IconHoverTextAlpha", "number", 1, must = be_fraction },
+  { "WorldObjectHoverTextColor", "vector", vec(1, 1, 1) },
+  { "WorldObjectHoverTextAlpha", "number", 1, must = be_fraction },
+  { "InfoPageUrl", "string", "", must = name_the_object },
+  { "WaterMin", "number", 10 },
+  { "WaterMax", "number", 40 },
+  { "WaterDefault", "number", 20 },
+}
+
+---@type rezmela.formats.CardSchema
+card.OBJECT = {
+  { "Center", "boolean", false, alias = "Centre" },
+  { "Vertical", "boolean", false },
+  { "AdjustHeight", "boolean", false },
+  { "Floating", "boolean", false },
+  { "Phantom", "boolean", false },
+  { "DummyMove", "boolean", false },
+  { "Resize", "number", must = be_share },
+  { "Modify", "boolean", false },
+  { "RandomSize", "number", must = be_share },
+  { "RandomRot", "boolean", false },
+}
+
+local TRUTH = { ["true"] = true, yes = true, on = true, ["1"] = true }
+local FALSEHOOD = { ["false"] = true, no = true, off = true, ["0"] = true }
+
+---For each type: returns the value of a text, or nil and what is wrong with it.
+---@type table<string, fun(text: string): any, string?>
+local readers = { number = vector.number }
+
+function readers.string(text)
+  local value = text:match('^"([^"]*)"$')
+  if not value then return nil, 'text goes between two double quotes, "like this"' end
+  return value
+end
+
+function readers.boolean(text)
+  local word = text:lower()
+  if TRUTH[word] or FALSEHOOD[word] then return TRUTH[word] == true end
+  local hint = spelling.hint(word, { "true", "false", "yes", "no" })
+  return nil, ("%s is neither true nor false%s"):format(lines.quote(text), hint)
+end
+
+function readers.integer(text)
+  local value, message = vector.number(text)
+  if not value then return nil, message end
+  return math.tointeger(value), lines.quote(text) .. " is not a whole number"
+end
+
+function readers.vector(text)
+  local numbers, message = vector.numbers(text)
+  if not numbers then return nil, message end
+  if #numbers ~= 3 then return nil, lines.quote(text) .. " must be three numbers: <x, y, z>" end
+  return vec(table.unpack(numbers))
+end
+
+-- Euler degrees, or a quaternion that becomes them.
+function readers.rotation(text)
+  local numbers = vector.numbers(text)
+  if not numbers or #numbers ~= 4 then return readers.vector(text) end
+  local x, y, z, s = table.unpack(numbers)
+  if x == 0 and y == 0 and z == 0 and s == 0 then return nil, "four zeros are no rotation" end
+  return vec(core.rotation.to_euler(x, y, z, s))
+end
+
+---@param line string
+---@return string
+local function without_comment(line)
+  if line:find("^[ \t]*[;#]") then return "" end
+  local quoted = false
+  for at, mark in line:gmatch('()(["/])') do
+    if mark == '"' then
+      quoted = not quoted
+    elseif not quoted and line:sub(at + 1, at + 1) == "/" then
+      return lines.trim(line:sub(1, at - 1))
+    end
+  end
+  return lines.trim(line)
+end
+
+---@param schema rezmela.formats.CardSchema
+---@param name string
+---@return rezmela.formats.CardKey? key
+---@return string? problem
+local function find_key(schema, name)
+  local wanted, known = name:lower(), {}
+  for index, key in ipairs(schema) do
+    if wanted == key[1]:lower() or (key.alias and wanted == key.alias:lower()) then return key end
+    known[index] = key[1]
+  end
+  return nil, ("unknown key %s%s"):format(lines.quote(name), spelling.hint(name, known))
+end
+
+---@param values table<string, any>
+---@param schema rezmela.formats.CardSchema
+---@param line string
+---@return string? problem
+local function assign(values, schema, line)
+  local name, text = line:match("^([^=]+)=(.*)$")
+  if not name then return "expected Key = value, got " .. lines.quote(line) end
+  local key, unknown = find_key(schema, lines.trim(name))
+  if not key then return unknown end
+  text = lines.trim(text)
+  local value, cause = readers[key[2]](text)
+  if value == nil then return ("%s: %s"):format(key[1], cause) end
+  local rule = key.must and key.must(value)
+  if rule then return ("%s must %s, got %s"):format(key[1], rule, text) end
+  values[key[1]] = value
+end
+
+---@param values table<string, any>
+---@param schema rezmela.formats.CardSchema
+---@param inherited table<string, any>
+local function complete(values, schema, inherited)
+  for _, key in ipairs(schema) do
+    local name = key[1]
+    if values[name] == nil then values[name] = inherited[name] end
+    if values[name] == nil then values[name] = key.like and values[key.like] or key[3] end
+  end
+end
+
+local MAX_PROBLEMS = 100
+
+---Always gives values: a line with a problem is left out, and the others count.
+---@param text string
+---@param file string
+---@param schema rezmela.formats.CardSchema
+---@return table<string, any> values By the schema's names. If it allows sections, `sections`
+---lists them: each is a table of the same kind, with its `name` and `line`.
+---@return string[] problems
+function card.parse(text, file, schema)
+  local values, sections, problems, taken = {}, {}, {}, {}
+  local refusal = lines.refusal(text, file, card.MAX_BYTES)
+  if refusal then
+    problems[1], text = refusal .. "; the file is ignored", ""
+  end
+  local target = values
+  for number, raw in lines.each(text) do
+    local line, problem = without_comment(raw), nil
+    if schema.sections and line:find("^%[") then
+      local name = lines.trim(line:match("^%[(.*)%]$") or "")
+      -- A faulty section still collects its keys, so that they change no other board.
+      target = { name = name, line = number }
+      if name == "" or taken[name] or not utf8.len(name) then
+        local cause = "a section needs a name of its own, as in [Upper field]; got %s"
+        problem = cause:format(lines.quote(line)) .. "; the section is ignored"
+      else
+        sections[#sections + 1], taken[name] = target, true
+      end
+    elseif line ~= "" then
+      problem = not utf8.len(line) and lines.NOT_UTF8 or assign(target, schema, line)
+      problem = problem and problem .. "; the line is ignored"
+    end
+    if problem then problems[#problems + 1] = lines.message(file, number, "%s", problem) end
+    if #problems == MAX_PROBLEMS then
+      table.insert(problems, lines.message(file, number, "too many problems; the rest is ignored"))
+      break
+    end
+  end
+  for _, section in ipairs(sections) do
+    complete(section, schema, values)
+  end
+  complete(values, schema, {})
+  values.sections = schema.sections and sections or nil
+  return values, problems
+end
+
+return card

@@ -1,0 +1,265 @@
+---Regions.ini, in OpenSimulator's syntax: one section for each region.
+local lines = require("rezmela.formats.lines")
+local spelling = require("rezmela.spelling")
+
+---@class rezmela.formats.Region
+---@field name string
+---@field line? integer Of the section's heading.
+---@field uuid? string In lower case.
+---@field location { x: integer, y: integer } The south-west corner, in cells of 256 m.
+---@field width integer Metres.
+---@field depth integer Metres.
+---@field keys? table<string, string> Every key as written, those above included.
+---@field lines? table<string, integer> The line of each key.
+
+---@class rezmela.formats.Section
+---@field name string
+---@field line integer
+---@field keys table<string, string>
+---@field lines table<string, integer>
+---@field spans table<string, integer[]> Offsets of each value's first and last byte, with quotes.
+---@field stop integer The offset just past the text of the last line that has a key.
+
+local regions = {}
+
+regions.MAX_BYTES = 1 << 20
+
+local CELL, MAX_SIDE, MAX_LOCATION = 256, 8192, (1 << 24) - 1
+local OWN_KEYS = { "RegionUUID", "Location", "SizeX", "SizeY" }
+local UUID = "^" .. ("%x"):rep(8) .. ("%-" .. ("%x"):rep(4)):rep(3) .. "%-" .. ("%x"):rep(12) .. "$"
+
+---@param line string
+---@param from integer Where the text after `=` starts.
+---@return string? value Nil when a quote is not closed.
+---@return integer first
+---@return integer last
+local function read_value(line, from)
+  local first = line:find("[^ \t]", from) or #line + 1
+  if line:sub(first, first) == '"' then
+    local quoted = line:match('^"([^"]*)"', first)
+    return quoted, first, first + #(quoted or "") + 1
+  end
+  local bare = lines.trim(line:match('^[^;"]*', first))
+  return bare, first, first + #bare - 1
+end
+
+---@param text string
+---@param file string
+---@param warnings string[] Added to.
+---@return rezmela.formats.Section[]? sections
+---@return string? message
+local function read_sections(text, file, warnings)
+  local refusal = lines.refusal(text, file, regions.MAX_BYTES)
+  if refusal then return nil, refusal end
+  local sections, places, section = {}, {}, nil
+  for number, line, offset in lines.each(text) do
+    local function about(...)
+      return lines.message(file, number, ...)
+    end
+    local start = line:match("[^ \t]")
+    if start == "[" then
+      local heading = line:match("^[ \t]*%[([^%]]*)%]")
+      if not heading then return nil, about("%s lacks its closing ]", lines.quote(line)) end
+      local name = lines.trim(heading)
+      if name == "" then return nil, about("the region has no name") end
+      if not utf8.len(name) then return nil, about(lines.NOT_UTF8) end
+      if places[name] then
+        local earlier = sections[places[name]].line
+        table.insert(warnings, about("[%s] replaces the section on line %d", name, earlier))
+      end
+      section = { name = name, line = number, keys = {}, lines = {}, spans = {} }
+      section.stop = offset + #line
+      places[name] = places[name] or #sections + 1
+      sections[places[name]] = section
+    elseif start and start ~= ";" and start ~= "#" then
+      local written, from = line:match("^([^=;]*)=()")
+      local key = lines.trim(written or "")
+      if key == "" then return nil, about("expected Key = value, got %s", lines.quote(line)) end
+      if not section then
+        return nil, about("%s must come after a [Region name] line", lines.quote(key))
+      end
+      local value, first, last = read_value(line, from)
+      if not value then return nil, about("the value of %s lacks its closing quote", key) end
+      if not utf8.len(key .. value) then return nil, about(lines.NOT_UTF8) end
+      if section.keys[key] then
+        table.insert(warnings, about("%s is ignored: line %d sets it", key, section.lines[key]))
+      else
+        section.keys[key], section.lines[key] = value, number
+        section.spans[key] = { offset + first - 1, offset + last - 1 }
+      end
+      section.stop = offset + #line
+    end
+  end
+  return sections
+end
+
+---@param keys table<string, any>
+---@return string[]
+local function sorted_keys(keys)
+  local names = {}
+  for key in pairs(keys) do
+    names[#names + 1] = key
+  end
+  table.sort(names)
+  return names
+end
+
+---Unknown keys are harmless, except one that was meant for a key that is missing.
+---@param section rezmela.formats.Section
+---@param file string
+---@param warnings string[] Added to.
+local function warn_of_near_misses(section, file, warnings)
+  for _, key in ipairs(sorted_keys(section.keys)) do
+    local meant = key:match("^Region(Size[XY])$") or spelling.nearest(key, OWN_KEYS)
+    if meant and not section.keys[meant] and key ~= "SizeZ" then
+      local cause = '%s has no effect (did you mean "%s"?)'
+      table.insert(warnings, lines.message(file, section.lines[key], cause, key, meant))
+    end
+  end
+end
+
+---@param section rezmela.formats.Section
+---@param file string
+---@param warnings string[] Added to.
+---@return rezmela.formats.Region? region
+---@return string? message
+local function read_region(section, file, warnings)
+  local keys = section.keys
+  local function about(key, cause, ...)
+    return lines.message(file, section.lines[key], key .. " " .. cause, ...)
+  end
+  local function wrong(key, expected)
+    return nil, about(key, "must be %s, got %s", expected, lines.quote(keys[key]))
+  end
+
+  local uuid = keys.RegionUUID
+  if uuid and not uuid:find(UUID) then
+    return wrong("RegionUUID", "a UUID such as 0f8fad5b-d9cb-469f-a165-70867728950e")
+  end
+  local east, north = (keys.Location or "1000,1000"):match("^%s*(%d+)%s*,%s*(%d+)%s*$")
+  local x, y = tonumber(east), tonumber(north)
+  if not x or not y or math.max(x, y) > MAX_LOCATION then
+    return wrong("Location", ("two whole numbers up to %d, such as 1000,1000"):format(MAX_LOCATION))
+  end
+  local sides = {}
+  for index, key in ipairs { "SizeX", "SizeY" } do
+    local given = not keys[key] and CELL or tonumber(keys[key]:match("^[+-]?%d+$"))
+    if not given then return wrong(key, "a whole number of metres, such as 512") end
+    sides[index] = math.max(CELL, math.min(given, MAX_SIDE)) // CELL * CELL
+    if sides[index] ~= given then
+      local cause = "must be a multiple of %d from %d to %d, got %s; using %d"
+      table.insert(warnings, about(key, cause, CELL, CELL, MAX_SIDE, keys[key], sides[index]))
+    end
+  end
+  warn_of_near_misses(section, file, warnings)
+  return {
+    name = section.name,
+    line = section.line,
+    uuid = uuid and uuid:lower(),
+    location = { x = x, y = y },
+    width = sides[1],
+    depth = sides[2],
+    keys = keys,
+    lines = section.lines,
+  }
+end
+
+---@param text string
+---@param file string
+---@return rezmela.formats.Region[]? regions At least one.
+---@return string[]|string warnings_or_message
+function regions.parse(text, file)
+  local list, warnings = {}, {}
+  local sections, message = read_sections(text, file, warnings)
+  if not sections then
+    return nil, message --[[@as string]]
+  end
+  if not sections[1] then return nil, file .. ": has no [Region name] section" end
+  for index, section in ipairs(sections) do
+    list[index], message = read_region(section, file, warnings)
+    if message then return nil, message end
+  end
+  return list, warnings
+end
+
+---@generic T: { name: string }
+---@param list T[]
+---@param name? string May be left out when there is only one region.
+---@return T? region
+---@return string? message
+function regions.choose(list, name)
+  if not name and #list == 1 then return list[1] end
+  local names = {}
+  for index, region in ipairs(list) do
+    if region.name == name then return region end
+    names[index] = lines.quote(region.name)
+  end
+  local cause = name and "there is no region " .. lines.quote(name) or "there are several regions"
+  return nil, ("%s; choose with --region NAME from %s"):format(cause, table.concat(names, ", "))
+end
+
+---@param key string
+---@param value string|integer
+---@return string? written
+---@return string? message
+local function write_value(key, value)
+  assert(key:find("^[^%[#;=%c][^;=%c]*$"), "not a valid key")
+  assert(math.type(value) ~= "float", "give a fractional number as text")
+  local text = tostring(value)
+  if text:find('["\0\r\n]') or not utf8.len(text) then
+    return nil, ("%s must be one line of text with no double quote"):format(key)
+  end
+  return (text:find(";") or lines.trim(text) ~= text) and '"' .. text .. '"' or text
+end
+
+---Changes or adds one key, and leaves every other byte as it is.
+---@param text string
+---@param region_name string
+---@param key string
+---@param value string|integer
+---@return string? text
+---@return string? message
+function regions.set(text, region_name, key, value)
+  local sections, message = read_sections(text, "Regions.ini", {})
+  if not sections then return nil, message end
+  local section, unknown = regions.choose(sections, region_name)
+  if not section then return nil, unknown end
+  local written, unfit = write_value(key, value)
+  if not written then return nil, unfit end
+  local span = section.spans[key]
+  if span then return text:sub(1, span[1] - 1) .. written .. text:sub(span[2] + 1) end
+  local line = (text:match("\r\n?") or "\n") .. key .. " = " .. written
+  return text:sub(1, section.stop - 1) .. line .. text:sub(section.stop)
+end
+
+---Writes one section. `keys` supplies those that the other fields do not.
+---@param region rezmela.formats.Region
+---@return string? text
+---@return string? message
+function regions.write(region)
+  local name = region.name
+  if name == "" or lines.trim(name) ~= name or name:find("[%]%c]") or not utf8.len(name) then
+    local rule = "a region's name is one line of text, with no ] and no space at either end"
+    return nil, ("%s; got %s"):format(rule, lines.quote(name))
+  end
+  local own = {
+    RegionUUID = region.uuid,
+    Location = ("%d,%d"):format(region.location.x, region.location.y),
+    SizeX = ("%d"):format(region.width),
+    SizeY = ("%d"):format(region.depth),
+  }
+  local keys, output, done = region.keys or {}, { "[" .. name .. "]\n" }, {}
+  for _, names in ipairs { OWN_KEYS, sorted_keys(keys) } do
+    for _, key in ipairs(names) do
+      local value = own[key] or keys[key]
+      if value and not done[key] then
+        local written, message = write_value(key, value)
+        if not written then return nil, message end
+        output[#output + 1], done[key] = key .. " = " .. written .. "\n", true
+      end
+    end
+  end
+  return table.concat(output)
+end
+
+return regions

@@ -1,0 +1,207 @@
+---Writes a scene. Equal scenes give equal bytes, in whatever order their objects come.
+local core = require("rezmela.core")
+local lines = require("rezmela.formats.lines")
+local syntax = require("rezmela.formats.rmsf.syntax")
+
+local BAND = 10 -- Metres. Objects are listed by band of y, then by band of x.
+local UNIT_SIZE = "1.000000"
+
+---@param value number
+---@return string? text Nil past the limit, and for NaN.
+local function decimal(value)
+  if value ~= value or math.abs(value) > syntax.MAX_MAGNITUDE then return nil end
+  return core.number.fixed(value, 6)
+end
+
+---@param value rezmela.Vec
+---@return string? text
+---@return string? x
+---@return string? y
+local function vector(value)
+  local x, y, z = decimal(value.x), decimal(value.y), decimal(value.z)
+  if x and y and z then return "<" .. x .. ", " .. y .. ", " .. z .. ">", x, y end
+end
+
+---@param values string[]
+---@return boolean
+local function any_needs_escape(values)
+  for _, value in ipairs(values) do
+    if syntax.needs_escape(value) then return true end
+  end
+  return false
+end
+
+---@param values string[]
+---@return string[]
+local function escape_all(values)
+  local escaped = {}
+  for index, value in ipairs(values) do
+    escaped[index] = syntax.escape(value)
+  end
+  return escaped
+end
+
+---@param line string
+---@param escaped boolean
+---@return string? text
+---@return string? problem
+local function finish(line, escaped)
+  if #line > syntax.MAX_LINE_BYTES then
+    return nil, ("takes %d bytes, and the limit is %d"):format(#line, syntax.MAX_LINE_BYTES)
+  end
+  return escaped and syntax.ESCAPED .. "\n" .. line or line
+end
+
+---@param object rezmela.formats.SceneObject
+---@param version integer
+---@return string? text
+---@return string|integer problem_or_place Its place in the order of bands.
+local function write_object(object, version)
+  local name, extra, changes = object.name, object.extra or {}, object.changes or ""
+  if name == "" then return nil, "has no name" end
+  local position, x, y = vector(object.pos)
+  local rotation, size = vector(object.rot), decimal(object.size or 1)
+  if not (position and x and y and rotation and size) then
+    return nil, "has a position, rotation or size that is not a number up to 1e9"
+  end
+  if (object.size or 1) < syntax.MIN_SIZE then return nil, "must have a size above 0" end
+  local problem = changes ~= "" and syntax.check_changes(changes)
+  if problem then return nil, "has changes that " .. problem end
+
+  local escaped = name:find("^[! ]") ~= nil
+    or syntax.needs_escape(name)
+    or any_needs_escape(extra)
+    or (#extra == 1 and extra[1] == "")
+  if escaped then
+    name, extra = syntax.escape(name), escape_all(extra)
+  end
+  local line = name .. "|" .. position .. "|" .. rotation
+  if version == 2 then line = line .. "|" .. size .. "|" .. changes .. "|" end
+  local text, too_long = finish(line .. "|" .. table.concat(extra, "^"), escaped)
+  if not text then
+    return nil, too_long --[[@as string]]
+  end
+  -- From the rounded numbers, so that saving a loaded scene keeps its order.
+  local row, column = math.floor(syntax.number(y) / BAND), math.floor(syntax.number(x) / BAND)
+  return text, row * (1 << 32) + column
+end
+
+---@param environment rezmela.formats.Environment
+---@return string? text
+---@return string? problem
+local function write_environment(environment)
+  local fields = { syntax.ENVIRONMENT }
+  for index, name in ipairs(syntax.ENVIRONMENT_FIELDS) do
+    local text = not environment[name] and "" or decimal(environment[name])
+    if not text then return nil, ("the environment's %s is not a number up to 1e9"):format(name) end
+    fields[index + 1] = text
+  end
+  return table.concat(fields, "|")
+end
+
+---@param fields string[]
+---@return string? text
+---@return string? problem
+local function write_directive(fields)
+  local name = fields[1]
+  assert(name:find("^!"), "a directive's first field starts with !")
+  assert(name ~= syntax.ENVIRONMENT and name ~= syntax.ESCAPED, "this directive is reserved")
+  -- Carets separate nothing here, so a line that has them stays as it came.
+  local plain = table.concat(fields):gsub("%^", "")
+  local escaped = syntax.needs_escape(plain)
+  for _, field in ipairs(fields) do
+    escaped = escaped or not utf8.len(field)
+  end
+  if escaped then
+    fields = escape_all(fields)
+    fields[1] = fields[1]:gsub("^%%21", "!")
+  end
+  local text, problem = finish(table.concat(fields, "|"), escaped)
+  return text, problem and ("the line %s %s"):format(lines.quote(name), problem)
+end
+
+---Compares bytes, because `<` on strings follows the locale.
+---@param a string
+---@param b string
+---@return boolean
+local function precedes(a, b)
+  if a == b then return false end
+  local at = 1
+  while a:sub(at, at + 15) == b:sub(at, at + 15) do
+    at = at + 16
+  end
+  while a:byte(at) == b:byte(at) do
+    at = at + 1
+  end
+  return (a:byte(at) or -1) < (b:byte(at) or -1)
+end
+
+---@param objects rezmela.formats.SceneObject[]
+---@return integer
+local function version_for(objects)
+  for _, object in ipairs(objects) do
+    local size = object.size or 1
+    if (object.changes or "") ~= "" or (size ~= 1 and decimal(size) ~= UNIT_SIZE) then return 2 end
+  end
+  return 1
+end
+
+---@param output string[] Added to.
+---@param objects rezmela.formats.SceneObject[]
+---@param version integer
+---@param progress? rezmela.formats.Progress
+---@return string? problem
+local function write_objects(output, objects, version, progress)
+  local steps = 0
+  local function step()
+    steps = steps + 1
+    if progress and steps % syntax.STRIDE == 0 then progress(steps / (2 * #objects)) end
+  end
+  local squares, places = {}, {}
+  for _, object in ipairs(objects) do
+    local text, place = write_object(object, version)
+    if not text then return ("the object %s %s"):format(lines.quote(object.name), place) end
+    if not squares[place] then
+      squares[place], places[#places + 1] = {}, place
+    end
+    table.insert(squares[place], text)
+    step()
+  end
+  table.sort(places)
+  for _, place in ipairs(places) do
+    table.sort(squares[place], precedes)
+    for _, text in ipairs(squares[place]) do
+      output[#output + 1] = text
+      step()
+    end
+  end
+end
+
+---@param scene rezmela.formats.Scene
+---@param progress? rezmela.formats.Progress
+---@return string? text
+---@return string? message
+return function(scene, progress)
+  local objects, directives = scene.objects, scene.directives or {}
+  if #objects > syntax.MAX_OBJECTS or #directives > syntax.MAX_DIRECTIVES then
+    local cause = "a scene may have %d objects and %d ! lines; this has %d and %d"
+    return nil, cause:format(syntax.MAX_OBJECTS, syntax.MAX_DIRECTIVES, #objects, #directives)
+  end
+  local version = version_for(objects)
+  local output, problem = { "RMSF," .. version }, nil
+  if scene.environment and next(scene.environment) then
+    output[2], problem = write_environment(scene.environment)
+  end
+  for _, fields in ipairs(directives) do
+    if problem then break end
+    output[#output + 1], problem = write_directive(fields)
+  end
+  problem = problem or write_objects(output, objects, version, progress)
+  if problem then return nil, problem end
+  output[#output + 1] = ""
+  local text = table.concat(output, "\n")
+  if #text > syntax.MAX_BYTES then
+    return nil, ("the scene takes %d bytes, and the limit is %d"):format(#text, syntax.MAX_BYTES)
+  end
+  return text
+end
