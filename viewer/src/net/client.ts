@@ -1,0 +1,312 @@
+import { Connection } from "./connection.ts";
+import { Emitter } from "./emitter.ts";
+import { Land } from "./land.ts";
+import type {
+  Avatar,
+  ClientMessage,
+  Environment,
+  Item,
+  Refusal,
+  Region,
+  ServerMessage,
+  ServerMessages,
+  Trip,
+  You,
+} from "./protocol.ts";
+import { Zones } from "./zones.ts";
+
+export type Status = "idle" | "connecting" | "online" | "reconnecting" | "refused";
+
+/**
+ * Each message of the server is an event of its name, sent once the state has taken it in. `gone`
+ * comes for every part inside an item too, innermost first. After a reconnection `gone` and `left`
+ * come for whatever was not sent again, so a listener never has to start afresh.
+ */
+export interface ClientEvents extends ServerMessages {
+  status: Status;
+  /** All the messages of one frame of the world have been taken in. */
+  frame: undefined;
+  /** The server has been upgraded, and the page should be reloaded. */
+  outdated: undefined;
+}
+
+interface Pending {
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+/** One visitor's connection to a world, and what it has been told. */
+export class Client extends Emitter<ClientEvents> {
+  status: Status = "idle";
+  /** Why the status is "refused". */
+  refusal?: Refusal;
+  /** Whether all the items outside the zones have arrived since the last welcome. */
+  ready = false;
+  you?: You;
+  region: Region = { name: "", width: 0, depth: 0 };
+  environment: Environment = {
+    water: 20,
+    sun: 12,
+    wind_speed: 0,
+    wind_direction: 0,
+    clouds: 0,
+    rain: 0,
+  };
+  /** Where the server last put the avatar. */
+  trip: Trip = { pos: [0, 0, 0], heading: 90, trip: 0 };
+  readonly avatars = new Map<number, Avatar>();
+  /** The items outside the zones. */
+  readonly items = new Map<number, Item>();
+  readonly land: Land = new Land(this);
+  readonly zones: Zones = new Zones(this);
+
+  private readonly connection: Connection;
+  private readonly children = new Map<number, Set<number>>();
+  private readonly pending = new Map<number, Pending>();
+  private readonly images = new Map<string, Promise<HTMLImageElement>>();
+  private staleItems = new Set<number>();
+  private staleAvatars = new Set<number>();
+  private imageHosts: string[] = [];
+  private requests = 0;
+  private token = "";
+  private name?: string;
+  private pass?: string;
+  private build?: string;
+
+  /** `base` is the page's address, to which every route is relative. */
+  constructor(private readonly base = new URL(".", location.href)) {
+    super();
+    const url = new URL("socket", base);
+    url.protocol = url.protocol.replace("http", "ws");
+    this.connection = new Connection(url);
+    this.connection.on("open", () =>
+      this.connection.send({ t: "hello", token: this.pass ?? this.token, name: this.name }),
+    );
+    this.connection.on("quiet", () => this.send({ t: "ping", n: ++this.requests }));
+    this.connection.on("lost", () => this.setStatus(this.you ? "reconnecting" : "connecting"));
+    this.connection.on("frame", (messages) => {
+      for (const message of messages) this.receive(message);
+      this.emit("frame", undefined);
+    });
+  }
+
+  /** Enters with a link's token. After a refusal with the code `name`, call it again with one. */
+  connect(token: string, name?: string): void {
+    this.token = token;
+    this.name = name;
+    this.refusal = undefined;
+    this.pass = withStorage((storage) => storage.getItem(this.passKey)) ?? undefined;
+    this.setStatus("connecting");
+    this.connection.start();
+  }
+
+  close(): void {
+    this.connection.stop();
+    this.setStatus("idle");
+  }
+
+  /** Sends a message that needs no answer. It is dropped unless the client is online. */
+  send(message: ClientMessage & { n?: number }): void {
+    if (this.status === "online") this.connection.send(message);
+  }
+
+  /** Resolves once what the message did is saved. Rejects with a text fit to show. */
+  request(message: ClientMessage): Promise<void> {
+    if (this.status !== "online") {
+      return Promise.reject(new Error("Not connected to the world, so nothing was changed."));
+    }
+    return new Promise((resolve, reject) => {
+      const n = ++this.requests;
+      this.pending.set(n, { resolve, reject });
+      this.send({ ...message, n });
+    });
+  }
+
+  /** Fetches a route of this world as this visitor. Rejects with the cause of a refusal. */
+  async fetch(route: string, init: RequestInit = {}): Promise<Response> {
+    const url = new URL(route, this.base);
+    if (url.origin !== this.base.origin) throw new Error(`${url.host} is not this world's address`);
+    const headers = new Headers(init.headers);
+    if (!headers.has("Authorization")) {
+      headers.set("Authorization", `Bearer ${this.pass ?? this.token}`);
+    }
+    const response = await fetch(url, { ...init, headers });
+    if (!response.ok) throw new Error((await response.text()).trim() || `HTTP ${response.status}`);
+    return response;
+  }
+
+  /** The decoded image of a ref. The element is shared: draw it, or copy its `src`. */
+  image(ref: string): Promise<HTMLImageElement> {
+    let image = this.images.get(ref);
+    if (!image) {
+      image = this.loadImage(ref);
+      this.images.set(ref, image);
+      image.catch(() => this.images.delete(ref));
+    }
+    return image;
+  }
+
+  /** The items whose `parent` is `id`, in link order. */
+  parts(id: number): Item[] {
+    const parts = [...(this.children.get(id) ?? [])].flatMap((part) => this.items.get(part) ?? []);
+    return parts.sort((a, b) => (a.link ?? 0) - (b.link ?? 0) || a.id - b.id);
+  }
+
+  private get passKey(): string {
+    return `rezmela.pass ${this.base.pathname}#${this.token}`;
+  }
+
+  private async loadImage(ref: string): Promise<HTMLImageElement> {
+    const image = new Image();
+    if (ref.startsWith("image:")) {
+      const response = await this.fetch(`image/${encodeURIComponent(ref.slice("image:".length))}`);
+      image.src = URL.createObjectURL(await response.blob());
+    } else {
+      const url = /^https?:\/\//i.test(ref) ? new URL(ref) : undefined;
+      if (!url) throw new Error(`${ref} is not an image`);
+      if (!this.imageHosts.includes(url.host) && !this.imageHosts.includes(url.hostname)) {
+        throw new Error(`Images from ${url.host} are not allowed in this world`);
+      }
+      image.crossOrigin = "anonymous";
+      image.referrerPolicy = "no-referrer";
+      image.src = url.href;
+    }
+    await image.decode().catch(() => Promise.reject(new Error(`${ref} could not be loaded`)));
+    return image;
+  }
+
+  private setStatus(status: Status): void {
+    if (status === this.status) return;
+    this.status = status;
+    if (status !== "online") {
+      this.ready = false;
+      for (const { reject } of this.pending.values()) {
+        reject(new Error("The connection was lost before the world confirmed that."));
+      }
+      this.pending.clear();
+    }
+    this.emit("status", status);
+  }
+
+  private receive(message: ServerMessage): void {
+    switch (message.t) {
+      case "welcome":
+        this.enter(message);
+        break;
+      case "refused":
+        if (!this.refuse(message)) return;
+        break;
+      case "you":
+        this.you = message;
+        break;
+      case "ack":
+        this.acknowledge(message);
+        break;
+      case "environment":
+        this.environment = message;
+        break;
+      case "item":
+        this.putItem(message.item);
+        break;
+      case "gone":
+        this.dropItem(message.id);
+        return;
+      case "ready":
+        this.sweep();
+        break;
+      case "avatar":
+        this.staleAvatars.delete(message.id);
+        this.avatars.set(message.id, message);
+        break;
+      case "moves":
+        for (const [id, x, y, z, heading, flying] of message.avatars) {
+          const avatar = this.avatars.get(id);
+          if (avatar) Object.assign(avatar, { pos: [x, y, z], heading, flying: flying === 1 });
+        }
+        break;
+      case "left":
+        this.avatars.delete(message.id);
+        break;
+      case "teleport":
+        this.trip = message;
+        break;
+    }
+    this.emit(message.t, message as never);
+  }
+
+  private enter(welcome: ServerMessages["welcome"]): void {
+    this.build ??= welcome.build;
+    this.pass = welcome.pass;
+    this.region = welcome.region;
+    this.imageHosts = welcome.image_hosts ?? [];
+    this.trip = welcome;
+    this.staleItems = new Set(this.items.keys());
+    this.staleAvatars = new Set(this.avatars.keys());
+    withStorage((storage) => storage.setItem(this.passKey, welcome.pass));
+    this.connection.succeeded();
+    this.setStatus("online");
+    if (welcome.build !== this.build) this.emit("outdated", undefined);
+  }
+
+  /** Returns whether the refusal is final. */
+  private refuse(refusal: Refusal): boolean {
+    if (refusal.code === "busy") {
+      this.connection.lose();
+      return false;
+    }
+    if (refusal.code === "token" && this.pass) {
+      // The link may still be good when the pass made from it is not.
+      this.pass = undefined;
+      withStorage((storage) => storage.removeItem(this.passKey));
+      this.connection.lose();
+      return false;
+    }
+    this.connection.stop();
+    this.refusal = refusal;
+    this.setStatus("refused");
+    return true;
+  }
+
+  private acknowledge({ n, error }: ServerMessages["ack"]): void {
+    const pending = this.pending.get(n);
+    this.pending.delete(n);
+    if (error) pending?.reject(new Error(error));
+    else pending?.resolve();
+  }
+
+  private putItem(item: Item): void {
+    this.detach(item.id);
+    this.items.set(item.id, item);
+    if (item.parent === undefined) return;
+    this.children.set(item.parent, (this.children.get(item.parent) ?? new Set()).add(item.id));
+  }
+
+  private dropItem(id: number): void {
+    for (const part of this.children.get(id) ?? []) this.dropItem(part);
+    this.children.delete(id);
+    this.detach(id);
+    if (this.items.delete(id)) this.emit("gone", { id });
+  }
+
+  private detach(id: number): void {
+    const parent = this.items.get(id)?.parent;
+    if (parent !== undefined) this.children.get(parent)?.delete(id);
+    this.staleItems.delete(id);
+  }
+
+  private sweep(): void {
+    for (const id of this.staleItems) this.dropItem(id);
+    for (const id of this.staleAvatars) this.receive({ t: "left", id });
+    this.staleAvatars.clear();
+    this.ready = true;
+  }
+}
+
+/** A browser that blocks storage only loses the return to the same place after a reload. */
+function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}

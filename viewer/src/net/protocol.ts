@@ -1,0 +1,184 @@
+// The messages of docs/protocol.md.
+
+/** Metres: x east, y north, z up. */
+export type Vec = [x: number, y: number, z: number];
+export type Quat = [x: number, y: number, z: number, w: number];
+export type Area = [x0: number, y0: number, x1: number, y1: number];
+export type Role = "owner" | "builder" | "visitor";
+
+export interface Region {
+  name: string;
+  width: number;
+  depth: number;
+}
+
+export interface You {
+  id: number;
+  name: string;
+  role: Role;
+  frozen: boolean;
+  muted: boolean;
+  can_fly: boolean;
+  can_teleport: boolean;
+}
+
+export interface Environment {
+  water: number;
+  /** Clock hours. */
+  sun: number;
+  wind_speed: number;
+  /** Degrees anticlockwise from east, where the wind blows to. */
+  wind_direction: number;
+  clouds: number;
+  rain: number;
+}
+
+export interface Avatar {
+  id: number;
+  name: string;
+  role: Role;
+  team?: string;
+  pos: Vec;
+  /** Degrees anticlockwise from east. */
+  heading: number;
+  flying: boolean;
+}
+
+export interface Shape {
+  shape: "box" | "cylinder" | "sphere" | "prism" | "torus" | "tube" | "ring" | "cone";
+  size?: Vec;
+  pos?: Vec;
+  rot?: Vec;
+  color?: string;
+  name?: string;
+}
+
+export interface PartProperties {
+  Color?: string;
+  Glow?: number;
+  Text?: string;
+  TextColor?: string;
+  Image?: string;
+  Visible?: boolean;
+  Size?: Vec;
+  Offset?: Vec;
+  Turn?: Vec;
+  Spin?: Vec;
+  Time?: number;
+}
+
+export interface Clip {
+  name: string;
+  loop?: boolean;
+  speed?: number;
+  serial?: number;
+}
+
+/** Any item. A property at its default is absent; those of interface elements are not listed. */
+export interface Item {
+  id: number;
+  name: string;
+  ables?: string[];
+  parent?: number;
+  link?: number;
+
+  URL?: string;
+  LoaderType?: string;
+  AABB?: [number, number, number, number, number, number];
+  AssetAuth?: string;
+  _State?: string;
+
+  Pos?: Vec;
+  Rot?: Quat;
+  Scale?: number;
+  DisplayRef?: number;
+  Label?: string;
+  Glow?: number;
+  Color?: string;
+  Visible?: boolean;
+  Phantom?: boolean;
+  Drape?: { image: string; width: number; depth: number };
+  Shapes?: Shape[];
+  Parts?: Record<string, PartProperties>;
+  Clip?: Clip;
+  glide?: number;
+  touchable?: boolean;
+
+  [property: string]: unknown;
+}
+
+export interface Touch {
+  item: number;
+  part?: string;
+  face?: number;
+  st?: [s: number, t: number];
+  pos?: Vec;
+  normal?: Vec;
+  action?: string;
+  value?: unknown;
+  shift?: boolean;
+  ctrl?: boolean;
+}
+
+export interface Trip {
+  pos: Vec;
+  heading: number;
+  trip: number;
+}
+
+export interface Refusal {
+  code: "busy" | "name" | "token" | "replaced" | "removed";
+  text: string;
+}
+
+export type Cell = [x: number, z: number];
+export type NoticeKind = "info" | "warning" | "error" | "announcement";
+
+export interface ClientMessages {
+  hello: { token: string; name?: string };
+  query: { watcher: number; x: number; z: number; sequence?: number[][]; epoch?: number };
+  unwatch: { watcher: number };
+  move: Trip & { flying: boolean };
+  touch: Touch;
+  say: { text: string };
+  go: { address: string };
+  ping: object;
+}
+
+export interface ServerMessages {
+  welcome: Trip & { build: string; pass: string; region: Region; image_hosts: string[] };
+  refused: Refusal;
+  you: You;
+  ack: { n: number; error?: string };
+  environment: Environment;
+  zone: {
+    watcher: number;
+    x: number;
+    z: number;
+    epoch: number;
+    sequence: number[][];
+    complete: boolean;
+    cells: { x: number; z: number; sequence: number; items: Item[] }[];
+  };
+  add: { item: Item; cell: Cell; sequence: number };
+  delete: { id: number; cell: Cell; sequence: number };
+  item: { item: Item };
+  gone: { id: number };
+  ready: object;
+  land: { areas: Area[] };
+  avatar: Avatar;
+  moves: {
+    avatars: [id: number, x: number, y: number, z: number, heading: number, flying: 0 | 1][];
+  };
+  left: { id: number };
+  teleport: Trip;
+  chat: { name: string; text: string; id: number };
+  notice: { text: string; kind: NoticeKind };
+  saving: { error?: string };
+  download: { name: string; url: string };
+}
+
+type Tagged<Messages> = { [Name in keyof Messages]: { t: Name } & Messages[Name] }[keyof Messages];
+
+export type ClientMessage = Tagged<ClientMessages>;
+export type ServerMessage = Tagged<ServerMessages>;
