@@ -10,6 +10,12 @@ local script = {
 files["lua/rezmela/scripts"] = script
 files["lua/rezmela/library"] = script
 files["examples"] = script
+files["**/library/*/model.lua"] = {
+  read_globals = {
+    "box", "cabin", "cone", "cylinder", "extrude", "group", "panel", "person", "prism", "ring",
+    "rock", "rod", "roof", "row", "sphere", "torus", "tube", "wedge", "wheel", "window",
+  },
+}
 files["**/*_spec.lua"] = { std = "+busted" }
 files["lua/tests"] = { std = "+busted" }
 for _, definitions in ipairs { "types", "lua/rezmela/types" } do

@@ -1,0 +1,53 @@
+---The outside of a .glb file: a header, a chunk of JSON, then perhaps a chunk of binary data.
+local json = require("rezmela.core").json
+
+local container = {}
+
+local HEADER, CHUNK_HEADER = 12, 8
+
+---@param document table
+---@param binary string
+---@return string bytes
+function container.pack(document, binary)
+  local function chunk(kind, bytes, padding)
+    bytes = bytes .. padding:rep(-#bytes % 4)
+    return string.pack("<I4c4", #bytes, kind) .. bytes
+  end
+  local body = chunk("JSON", assert(json.encode(document)), " ")
+  if #binary > 0 then body = body .. chunk("BIN\0", binary, "\0") end
+  return string.pack("<c4I4I4", "glTF", 2, HEADER + #body) .. body
+end
+
+local function read_chunk(bytes, offset, wanted, limit)
+  if offset + CHUNK_HEADER > limit then return end
+  local length, kind = string.unpack("<I4c4", bytes, offset + 1)
+  local finish = offset + CHUNK_HEADER + length
+  if kind ~= wanted or finish > limit then return end
+  return bytes:sub(offset + CHUNK_HEADER + 1, finish), finish
+end
+
+---@param bytes string
+---@return table? document
+---@return string binary Or, without a document, the cause.
+function container.unpack(bytes)
+  if bytes:sub(1, 4) ~= "glTF" then
+    local is_json = bytes:sub(1, 64):find("^[\u{FEFF}%s]*{")
+    return nil,
+      is_json and "is JSON, not a .glb file; export it as glTF Binary" or "is not a .glb file"
+  end
+  if #bytes < HEADER then return nil, "is cut short inside its header" end
+  local version, length = string.unpack("<I4I4", bytes, 5)
+  if version ~= 2 then return nil, ("is glTF %d; export it as glTF 2"):format(version) end
+  if #bytes < length then
+    return nil, ("is cut short: it has %d of its %d bytes"):format(#bytes, length)
+  end
+  local text, offset = read_chunk(bytes, HEADER, "JSON", length)
+  if not text then return nil, "is damaged: it has no JSON chunk" end
+  local document, cause = json.decode(text)
+  if type(document) ~= "table" then
+    return nil, ("is damaged: its JSON cannot be read (%s)"):format(cause or "not an object")
+  end
+  return document, read_chunk(bytes, offset, "BIN\0", length) or ""
+end
+
+return container

@@ -1,0 +1,165 @@
+---Reads model.lua, an object's shape as a list of primitive parts, and turns it into glTF.
+local Writer = require("rezmela.formats.glb.writer")
+local fittings = require("rezmela.formats.model.fittings")
+local mesh = require("rezmela.formats.mesh")
+local notation = require("rezmela.formats.model.notation")
+local sandbox = require("rezmela.formats.model.sandbox")
+local transform = require("rezmela.formats.mesh.transform")
+
+---What moves as one: a named part, or all that has no name.
+---@class rezmela.ModelLink
+---@field number integer
+---@field name? string
+---@field pivot rezmela.Triple In the model's axes, like the primitives.
+---@field primitives rezmela.Primitive[]
+---@field children rezmela.ModelLink[]
+
+---@class rezmela.Model
+---@field bounds rezmela.Bounds
+---@field parts string[] The named parts in order; a part's link number is its index plus 1.
+---@field root rezmela.ModelLink
+
+local model = {}
+
+model.MAX_BYTES = 256 * 1024
+local MAX_PARTS, MAX_NAMES, MAX_REACH = 5000, 255, 10000
+local ORIGIN = { 0, 0, 0 }
+local REFLECTIONS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
+
+local WORDS = {}
+for _, source in ipairs { notation.words, fittings } do
+  for word, make in pairs(source) do
+    WORDS[word] = make
+  end
+end
+
+local function refuse(line, message, ...)
+  error { line = line, message = message:format(...) }
+end
+
+local function times(triple, factor)
+  return triple and { triple[1] * factor, triple[2] * factor, triple[3] * factor }
+end
+
+---Returns the transform of each copy that a part's `mirror` asks for.
+local function mirrored(part, outer)
+  local frames = { outer }
+  for axis in (part.mirror or ""):gmatch(".") do
+    for index = 1, #frames do
+      local reflection = transform.new(nil, nil, REFLECTIONS[axis])
+      frames[#frames + 1] = transform.combine(frames[index], reflection)
+    end
+  end
+  return frames
+end
+
+local function open_link(layout, part, parent, outer)
+  if layout.links[part.name] then refuse(part.line, 'two parts are named "%s"', part.name) end
+  if #layout.names == MAX_NAMES then refuse(part.line, "has over %d named parts", MAX_NAMES) end
+  layout.names[#layout.names + 1] = part.name
+  local link = { number = #layout.names + 1, name = part.name, primitives = {}, children = {} }
+  link.pivot = transform.apply(outer, part.pivot or ORIGIN)
+  layout.links[part.name], parent.children[#parent.children + 1] = link, link
+  return link
+end
+
+---Adds a part to a link as primitives in the model's axes. `look` is what its groups hand down.
+local function lay_out(layout, part, link, outer, look)
+  if part.name then link = open_link(layout, part, link, outer) end
+  look = { color = part.color or look.color, alpha = part.alpha or look.alpha, glow = look.glow }
+  if part.glow ~= nil then look.glow = part.glow end
+  for _, frame in ipairs(mirrored(part, outer)) do
+    frame = transform.combine(frame, part.transform)
+    for copy = 0, (part.count or 1) - 1 do
+      layout.count = layout.count + 1
+      if layout.count > MAX_PARTS then refuse(nil, "has over %d parts and groups", MAX_PARTS) end
+      local inner = frame
+      if copy > 0 then
+        local shift = transform.new(times(part.step, copy), times(part.turn, copy))
+        inner = transform.combine(frame, shift)
+      end
+      for _, member in ipairs(part.members or {}) do
+        lay_out(layout, member, link, inner, look)
+      end
+      if part.shape then
+        local primitive = { transform = inner, color = look.color, alpha = look.alpha }
+        primitive.glow = look.glow
+        link.primitives[#link.primitives + 1] = setmetatable(primitive, { __index = part })
+      end
+    end
+  end
+end
+
+local function measure(link, bounds)
+  bounds = mesh.bounds(link.primitives, bounds)
+  for _, child in ipairs(link.children) do
+    measure(child, bounds)
+  end
+  return bounds
+end
+
+local function assemble(whole)
+  local root = { number = 1, pivot = ORIGIN, primitives = {}, children = {} }
+  local layout = { names = {}, links = {}, count = -1 } -- The outermost group is not the author's.
+  lay_out(layout, whole, root, transform.identity, {})
+  local bounds = measure(root)
+  if bounds.min[1] > bounds.max[1] then refuse(nil, "has no shapes") end
+  for axis = 1, 3 do
+    if not (bounds.min[axis] >= -MAX_REACH and bounds.max[axis] <= MAX_REACH) then
+      refuse(nil, "reaches over %d m from its origin", MAX_REACH)
+    end
+  end
+  return { bounds = bounds, parts = layout.names, root = root }
+end
+
+---@param text string
+---@param file string Names the file in messages.
+---@return rezmela.Model? model
+---@return string? message
+function model.parse(text, file)
+  local function failure(message, line)
+    return nil, ("%s%s: %s"):format(file, line and ":" .. line or "", message)
+  end
+  if #text > model.MAX_BYTES then
+    return failure(("has %d bytes, and the limit is %d"):format(#text, model.MAX_BYTES))
+  end
+  local ran, whole, line = sandbox.run(text:gsub("^\u{FEFF}", ""), WORDS, notation.root)
+  if not ran then return failure(whole, line) end
+  local ok, result = pcall(assemble, whole)
+  if ok then return result end
+  if type(result) ~= "table" then error(result, 0) end
+  return failure(result.message, result.line)
+end
+
+local function write_link(writer, link, origin)
+  local pivot, children = link.pivot, {}
+  local surfaces = mesh.build(link.primitives)
+  for _, surface in ipairs(surfaces) do
+    for _, point in ipairs(surface.points) do
+      point[1], point[2], point[3] = point[1] - pivot[1], point[2] - pivot[2], point[3] - pivot[3]
+    end
+  end
+  for index, child in ipairs(link.children) do
+    children[index] = write_link(writer, child, pivot)
+  end
+  local extras, first = { link = link.number }, link.primitives[1]
+  if first and first.shape == "panel" then extras.panel = { first.size[2], first.size[3] } end
+  return writer:node {
+    name = link.name,
+    mesh = writer:mesh(surfaces),
+    pos = { pivot[1] - origin[1], pivot[2] - origin[2], pivot[3] - origin[3] },
+    children = children,
+    extras = extras,
+  }
+end
+
+---Returns the model as a .glb file. Each link is a node, placed at its pivot and never turned, with
+---`extras.link`; that of a panel also has `extras.panel`, its width and height.
+---@param parsed rezmela.Model
+---@return string bytes
+function model.to_glb(parsed)
+  local writer = Writer.new()
+  return writer:finish { write_link(writer, parsed.root, ORIGIN) }
+end
+
+return model

@@ -1,0 +1,1 @@
+return { person { top = "teal", legs = "navy", skin = "tan", hair = "black" } }
