@@ -8,6 +8,7 @@
   X(is_vec) \
   X(number) \
   X(rotation) \
+  X(store) \
   X(system) \
   X(vec) \
 

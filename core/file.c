@@ -6,14 +6,25 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+int rz_file_resolve(const char *path, char resolved[PATH_MAX]) {
+  if (realpath(path, resolved)) return 0;
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  if (errno != ENOENT || !*name) return errno;
+  char given[PATH_MAX], folder[PATH_MAX];
+  if (snprintf(given, PATH_MAX, "%.*s.", (int)(name - path), path) >= PATH_MAX) return ENAMETOOLONG;
+  if (!realpath(given, folder)) return errno;
+  return snprintf(resolved, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ? 0 : ENAMETOOLONG;
+}
+
 static int name_draft(rz_draft *draft, const char *target) {
   char copy[PATH_MAX];
-  if (!realpath(target, draft->target) &&
-      snprintf(draft->target, PATH_MAX, "%s", target) >= PATH_MAX)
-    return ENAMETOOLONG;
+  int error = rz_file_resolve(target, draft->target);
+  if (error) return error;
   snprintf(copy, PATH_MAX, "%s", draft->target);
   snprintf(draft->folder, PATH_MAX, "%s", dirname(copy));
   int size = snprintf(draft->path, PATH_MAX, "%s/.draft-%08x", draft->folder, randombytes_random());
@@ -72,4 +83,29 @@ int rz_file_replace(const char *path, const void *bytes, size_t size, bool owner
     }
   }
   return rz_draft_publish(&draft);
+}
+
+int rz_lock_take(rz_lock *lock, const char *path) {
+  char resolved[PATH_MAX];
+  int error = rz_file_resolve(path, resolved);
+  if (error) return error;
+  snprintf(lock->path, sizeof lock->path, "%s-lock", resolved);
+  while (!error && !lock->held) {
+    lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock->descriptor < 0) return errno;
+    struct stat file;
+    if (flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 || fstat(lock->descriptor, &file) != 0)
+      error = errno;
+    else
+      lock->held = file.st_nlink > 0; /* The last holder may have removed it meanwhile. */
+    if (!lock->held) close(lock->descriptor);
+  }
+  return error;
+}
+
+void rz_lock_release(rz_lock *lock) {
+  if (!lock->held) return;
+  unlink(lock->path);
+  close(lock->descriptor);
+  lock->held = false;
 }

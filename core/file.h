@@ -1,9 +1,12 @@
-/* Durable replacement of whole files. These return 0, or the errno that says why not. */
+/* Durable replacement of whole files, and locks. These return 0, or the errno that says why not. */
 #ifndef RZ_FILE_H
 #define RZ_FILE_H
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+/* Makes `path` absolute and follows its links. Only its folder has to exist. */
+int rz_file_resolve(const char *path, char resolved[PATH_MAX]);
 
 /* A hidden file beside its target, which takes the target's place only once it is whole. */
 typedef struct rz_draft {
@@ -23,5 +26,19 @@ void rz_draft_discard(rz_draft *draft);
 
 /* Writes `bytes` to `path` through a draft. */
 int rz_file_replace(const char *path, const void *bytes, size_t size, bool owner_only);
+
+/* A claim on a file, which ends with the process at the latest. All zeros holds nothing. It is kept
+ * in a second file, "<path>-lock", because closing the first would drop SQLite's own locks. */
+typedef struct rz_lock {
+  bool held;
+  int descriptor;
+  char path[PATH_MAX + sizeof "-lock"];
+} rz_lock;
+
+/* Returns EWOULDBLOCK at once if this process or another holds the claim. */
+int rz_lock_take(rz_lock *lock, const char *path);
+
+/* Accepts a lock that holds nothing. */
+void rz_lock_release(rz_lock *lock);
 
 #endif

@@ -1,0 +1,79 @@
+/* A world's durable memory, in one SQLite file: items by id and part, records by space and key.
+ *
+ * Writes are staged in memory, where reads see them, until a commit applies all of them or none.
+ * Calls that reach the file can fail with RZ_ERR_IO, RZ_ERR_FORMAT (damage), RZ_ERR_BUSY or
+ * RZ_ERR_MEMORY; rz_store_error then says why, and the staged writes are kept. */
+#ifndef RZ_STORE_H
+#define RZ_STORE_H
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "status.h"
+
+enum { RZ_STORE_FORMAT = 1, RZ_STORE_MAX_ROW = 512 << 20, RZ_STORE_ERROR_SIZE = 256 };
+
+typedef struct rz_store rz_store; /* Used by one thread at a time. */
+
+typedef struct rz_bytes {
+  const char *data;
+  size_t size;
+} rz_bytes;
+
+/* An item's row has an id, and its part as the key. A record's has a space. What a call does not
+ * use is zero. Bytes that the store hands out last until the next call on it. */
+typedef struct rz_row {
+  int64_t id;
+  rz_bytes space, key, value;
+} rz_row;
+
+typedef enum rz_store_action {
+  RZ_STORE_PUT_ITEM,  /* id, key, value */
+  RZ_STORE_DROP_ITEM, /* id: every part */
+  RZ_STORE_PUT,       /* space, key, value */
+  RZ_STORE_DELETE,    /* space, key */
+  RZ_STORE_CLEAR      /* space: every key */
+} rz_store_action;
+
+/* Opens the file, or creates it for its owner alone. On RZ_OK the caller releases *out with
+ * rz_store_close. Otherwise *out is NULL, `error` says why and the file is untouched: RZ_ERR_BUSY
+ * if it is open in any process, RZ_ERR_FORMAT if it is damaged, foreign or of a newer format. */
+rz_status rz_store_open(const char *path, rz_store **out, char error[RZ_STORE_ERROR_SIZE]);
+
+/* Discards what is staged. Accepts NULL. */
+void rz_store_close(rz_store *store);
+
+/* Returns the cause of the latest failure, without the path. */
+const char *rz_store_error(const rz_store *store);
+
+/* Stages a copy of `row`. Fails only with RZ_ERR_MEMORY, or RZ_ERR_RANGE past RZ_STORE_MAX_ROW. */
+rz_status rz_store_write(rz_store *store, rz_store_action action, const rz_row *row);
+
+/* Returns whether anything is staged. */
+bool rz_store_pending(const rz_store *store);
+
+/* Returns once the disk has everything staged. With nothing staged it does not touch the file. */
+rz_status rz_store_commit(rz_store *store);
+
+/* The four reads complete `row`, or return RZ_ERR_MISSING. Keys are ordered as by memcmp. */
+
+/* Finds the value of the record with the row's space and key. */
+rz_status rz_store_get(rz_store *store, rz_row *row);
+
+/* Finds the first key of the row's space that is not below the row's key. */
+rz_status rz_store_seek_key(rz_store *store, rz_row *row);
+
+/* Finds the first item row that is not below the row's id and key. */
+rz_status rz_store_seek_item(rz_store *store, rz_row *row);
+
+/* Finds the highest id. */
+rz_status rz_store_last_id(rz_store *store, rz_row *row);
+
+/* Commits, then replaces `path`, whole or not at all, with a private copy that is itself a store.
+ * RZ_ERR_RANGE if `path` is one of this store's own files. */
+rz_status rz_store_backup(rz_store *store, const char *path);
+
+/* Examines every page and index. */
+rz_status rz_store_check(rz_store *store);
+
+#endif

@@ -1,0 +1,76 @@
+---@meta
+
+---A world's SQLite file. Writes are staged in memory, where reads see them, until `commit`.
+---A read that the disk refuses raises.
+---@class rezmela.Store
+local Store = {}
+
+---@param id integer
+---@param part string "" for the item itself, or the name of one of its scripts.
+---@param bytes string
+function Store:put_item(id, part, bytes) end
+
+---Removes every part.
+---@param id integer
+function Store:drop_item(id) end
+
+---Walks by id and then part, up to the highest id that there was at the start.
+---@return fun(): integer, string, string
+function Store:items() end
+
+---@param space string
+---@param key string
+---@param bytes string? Nil deletes the record.
+function Store:put(space, key, bytes) end
+
+---@param space string
+---@param key string
+---@return string? bytes
+function Store:get(space, key) end
+
+---Walks the keys that there were at the start, in byte order, skipping any deleted since.
+---@param space string
+---@return fun(): string, string
+function Store:each(space) end
+
+---@param space string
+---@return string[] keys In byte order.
+function Store:keys(space) end
+
+---@param space string
+function Store:clear(space) end
+
+---@return boolean staged Whether a commit has anything to write.
+function Store:pending() end
+
+---Makes all staged writes durable, or none. After a failure they stay staged for the next commit.
+---@return true? ok
+---@return string? message
+function Store:commit() end
+
+---Commits, then replaces `path` with a private copy that is itself a store.
+---@param path string
+---@return true? ok
+---@return string? message
+function Store:backup(path) end
+
+---Examines every page and index of the file.
+---@return true? ok
+---@return string? message
+function Store:check() end
+
+---Discards what is staged and frees the lock.
+function Store:close() end
+
+---@class rezmela.core.store
+local store = {}
+
+---Opens or creates a store. A damaged, foreign or newer file is refused and left untouched.
+---@param path string
+---@return rezmela.Store? store
+---@return string? message
+---@return "busy"? code If it is already open, in this process or another.
+function store.open(path) end
+
+---@class rezmela.core
+---@field store rezmela.core.store
