@@ -1,7 +1,7 @@
 std = "lua54"
 max_line_length = 100
 self = false
-exclude_files = { "build", "build.luarocks", "**/node_modules" }
+exclude_files = { "build", "build.luarocks", "**/node_modules", "lua/rezmela/examples" }
 
 local script = {
   globals = { "on", "state", "self", "world" },

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(rezmela C)
 
 set(CMAKE_C_STANDARD 11)
@@ -15,7 +15,7 @@ if(RZ_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(PkgConfig REQUIRED)
+include(cmake/libraries.cmake)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET libsodium sqlite3 libuv libwebsockets jansson zlib)
 if(NOT LUA_INCDIR)
   pkg_get_variable(LUA_INCDIR lua5.4 includedir)
@@ -35,9 +35,16 @@ function(lua_module NAME FOLDER)
   target_include_directories(${NAME} PRIVATE bindings)
   target_include_directories(${NAME} SYSTEM PRIVATE ${LUA_INCDIR})
   target_link_libraries(${NAME} PRIVATE rz ${ARGN})
+  if(INST_LIBDIR)
+    install(TARGETS ${NAME} DESTINATION ${INST_LIBDIR}/rezmela)
+  endif()
 endfunction()
 
 lua_module(core bindings)
+
+if(INST_LUADIR)
+  include(cmake/rock.cmake)
+endif()
 
 if(RZ_TESTS)
   enable_testing()

@@ -24,7 +24,7 @@ describe("a card", function()
       "worldorigin = <10, 20, 21> // corner",
       'InfoPageUrl = "https://example.org/?q=%s" // "help"',
       "BOARDFACE=1",
-      "BoardFace=2  ",
+      'BoardFace="2"  ',
       "RotationStepFine = 2,5",
       "BoardUVRot = <0, 0, 2, 2>",
     }, "\r\n"))

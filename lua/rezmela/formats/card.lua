@@ -168,6 +168,7 @@ local function assign(values, schema, line)
   local key, unknown = find_key(schema, lines.trim(name))
   if not key then return unknown end
   text = lines.trim(text)
+  if key[2] ~= "string" then text = text:match('^"(.*)"$') or text end
   local value, cause = readers[key[2]](text)
   if value == nil then return ("%s: %s"):format(key[1], cause) end
   local rule = key.must and key.must(value)

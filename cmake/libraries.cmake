@@ -1,0 +1,31 @@
+# Names every missing system library at once, with the package that has it. LuaRocks shows the same
+# message, so the rockspec needs no list of its own.
+find_package(PkgConfig)
+if(NOT PKG_CONFIG_FOUND)
+  message(FATAL_ERROR "pkg-config is missing. On Debian or Ubuntu: sudo apt-get install pkg-config")
+endif()
+
+# Each is a pkg-config name, then its Debian package.
+set(LIBRARIES
+  libsodium=libsodium-dev sqlite3=libsqlite3-dev libuv=libuv1-dev libwebsockets=libwebsockets-dev
+  jansson=libjansson-dev zlib=zlib1g-dev libpng=libpng-dev libarchive=libarchive-dev
+  expat=libexpat1-dev libedit=libedit-dev)
+if(NOT LUA_INCDIR)
+  list(APPEND LIBRARIES lua5.4=liblua5.4-dev)
+endif()
+
+foreach(LIBRARY ${LIBRARIES})
+  string(REGEX REPLACE "=.*" "" MODULE ${LIBRARY})
+  string(REGEX REPLACE ".*=" "" PACKAGE ${LIBRARY})
+  execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists ${MODULE} RESULT_VARIABLE ABSENT)
+  if(ABSENT)
+    string(APPEND MISSING_MODULES " ${MODULE}")
+    string(APPEND MISSING_PACKAGES " ${PACKAGE}")
+  endif()
+endforeach()
+if(MISSING_MODULES)
+  message(FATAL_ERROR
+    " Missing system libraries:${MISSING_MODULES}\n"
+    " On Debian or Ubuntu: sudo apt-get install${MISSING_PACKAGES}\n"
+    " docs/install.md lists the packages for other systems.")
+endif()

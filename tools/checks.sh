@@ -1,0 +1,124 @@
+# The stages of `./dev test`, and the pool that runs them. Sourced by ./dev.
+
+# Slowest first, so that the cores finish together. Stage NAME is the function stage_NAME.
+LINT_STAGES=(clang-tidy lua-types tsc biome luacheck stylua clang-format)
+STAGES=(browser specs rock sanitize c "${LINT_STAGES[@]}")
+STAGE_SECONDS=${STAGE_SECONDS:-900}
+
+c_files() { find core bindings -name '*.[ch]'; }
+
+lua_files() {
+  find . \( -path './build*' -o -path ./.git -o -name node_modules \) -prune -o \
+    \( -name '*.lua' -o -name '*.rockspec' -o -path ./bin/rezmela \) -type f -print0
+}
+
+stage_c() {
+  ctest --test-dir build --output-on-failure --no-tests=error
+}
+
+stage_sanitize() {
+  JOBS=1 compile build/sanitize -DRZ_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+  ctest --test-dir build/sanitize --output-on-failure --no-tests=error
+}
+
+stage_specs() {
+  # A locale with a decimal comma, for the specs that write numbers under one.
+  export LOCPATH=$PWD/build/locale
+  if [ ! -d "$LOCPATH/de_DE.UTF-8" ] && have localedef; then
+    mkdir -p "$LOCPATH"
+    localedef -i de_DE -f UTF-8 "$LOCPATH/de_DE.UTF-8"
+  fi
+  local folder roots=()
+  for folder in lua/tests lua/rezmela/library examples; do
+    if [ -d $folder ] && [ -n "$(find $folder -name '*_spec.lua')" ]; then roots+=("$folder"); fi
+  done
+  busted "${roots[@]}"
+}
+
+stage_browser() {
+  if [ "$(node -p 'parseInt(process.versions.node)')" -lt 20 ]; then
+    need_from_conda_forge node 'nodejs>=20'
+    PATH=$PWD/build/tools/node/bin:$PATH
+  fi
+  cd viewer
+  npm run -s test
+}
+
+stage_rock() {
+  # The installs themselves run offline, from this cache.
+  if ! cmp -s viewer/package-lock.json build/npm/package-lock.json; then
+    rm -rf build/npm
+    mkdir -p build/npm/project
+    cp viewer/{.npmrc,package.json,package-lock.json} build/npm/project
+    (cd build/npm/project && npm ci --omit=dev --cache ../cache)
+    cp viewer/package-lock.json build/npm
+  fi
+  tools/check-rock build/npm/cache
+}
+
+stage_clang-tidy() {
+  c_files | grep '\.c$' | xargs -n 4 -P "$JOBS" clang-tidy --quiet -p build
+}
+
+stage_lua-types() {
+  if ! have lua-language-server; then
+    need_from_conda_forge lua-language-server lua-language-server=3.17
+    PATH=$PATH:$PWD/build/tools/lua-language-server/bin
+  fi
+  lua-language-server --check=. --checklevel=Warning \
+    --logpath=build/lua-types/log --metapath=build/lua-types/meta
+}
+
+stage_tsc() { cd viewer && npm run -s check; }
+stage_biome() { cd viewer && npm run -s lint; }
+stage_luacheck() { lua_files | xargs -0 luacheck --quiet --no-color; }
+stage_stylua() { lua_files | xargs -0 viewer/node_modules/.bin/stylua --check; }
+stage_clang-format() { c_files | xargs clang-format --dry-run --Werror; }
+
+# Runs one stage into its log, and leaves NAME.passed beside that if it passes.
+run_stage() {
+  local name=$1 start=$SECONDS verdict=FAILED
+  # A shell of its own keeps `set -e` in force, and lets `timeout` end all that it started.
+  timeout --verbose --kill-after=10 "$STAGE_SECONDS" ./dev stage "$name" \
+    >"build/logs/$name.log" 2>&1 </dev/null &
+  trap "kill $! 2>/dev/null" TERM
+  if wait $!; then
+    verdict=ok
+    touch "build/logs/$name.passed"
+  fi
+  printf '%-13s %-6s %4d s\n' "$name" $verdict $((SECONDS - start))
+}
+
+run_stages() {
+  local name failed=()
+  (($#)) || set -- "${STAGES[@]}"
+  for name; do
+    [[ " ${STAGES[*]} " == *" $name "* ]] || fail "there is no stage \"$name\"; try: ${STAGES[*]}"
+  done
+  if [ "$*" = "${LINT_STAGES[*]}" ]; then ROCK_PACKAGES=() TEST_PACKAGES=(); fi
+  need_packages "${BUILD_PACKAGES[@]}" "${LINT_PACKAGES[@]}" "${ROCK_PACKAGES[@]}" \
+    "${TEST_PACKAGES[@]}"
+  need_node_modules all
+  mkdir -p build/logs
+  build
+
+  echo
+  trap 'kill $(jobs -p) 2>/dev/null; exit 130' INT TERM
+  for name; do
+    rm -f "build/logs/$name.passed"
+    while (($(jobs -rp | wc -l) >= JOBS)); do wait -n || true; done
+    run_stage "$name" &
+  done
+  wait
+
+  for name; do
+    [ -f "build/logs/$name.passed" ] && continue
+    failed+=("$name")
+    printf '\n==== %s: the end of build/logs/%s.log\n' "$name" "$name"
+    tail -n 150 "build/logs/$name.log"
+  done
+  echo
+  grep -sH -E '^Pending ->|# SKIP' $(printf 'build/logs/%s.log ' "$@") | sed 's/^/skipped: /' || true
+  ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}. To repeat: ./dev test ${failed[*]}"
+  echo "Passed in $SECONDS s: $*. The logs are in build/logs."
+}
