@@ -66,7 +66,7 @@ stage_lua-types() {
     PATH=$PATH:$PWD/build/tools/lua-language-server/bin
   fi
   lua-language-server --check=. --checklevel=Warning \
-    --logpath=build/lua-types/log --metapath=build/lua-types/meta
+    --logpath="$PWD/build/lua-types/log" --metapath="$PWD/build/lua-types/meta"
 }
 
 stage_tsc() { cd viewer && npm run -s check; }
