@@ -57,7 +57,7 @@ stage_rock() {
 }
 
 stage_clang-tidy() {
-  c_files | grep '\.c$' | xargs -n 4 -P "$JOBS" clang-tidy --quiet -p build
+  c_files | grep '\.c$' | xargs -n 1 -P "$JOBS" clang-tidy --quiet -p build
 }
 
 stage_lua-types() {
@@ -66,7 +66,8 @@ stage_lua-types() {
     PATH=$PATH:$PWD/build/tools/lua-language-server/bin
   fi
   lua-language-server --check=. --checklevel=Warning \
-    --logpath="$PWD/build/lua-types/log" --metapath="$PWD/build/lua-types/meta"
+    --logpath="$PWD/build/lua-types/log" --metapath="$PWD/build/lua-types/meta" |
+    sed -E 's/\x1b\[[0-9;]*m//g; s/.*\r//' # Without colours and the progress bar.
 }
 
 stage_tsc() { cd viewer && npm run -s check; }

@@ -21,7 +21,7 @@ function lines.each(text)
   return function()
     local offset, line = following()
     number = number + 1
-    return line and number, line, offset
+    return line and number, line, offset --[[@as integer]]
   end
 end
 

@@ -9,6 +9,8 @@ local UNIT_SIZE = "1.000000"
 ---@param value number
 ---@return string? text Nil past the limit, and for NaN.
 local function decimal(value)
+  if value == 0 then return "0.000000" end -- Most angles, and much quicker than formatting.
+  if value == 1 then return UNIT_SIZE end
   if value ~= value or math.abs(value) > syntax.MAX_MAGNITUDE then return nil end
   return core.number.fixed(value, 6)
 end
