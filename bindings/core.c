@@ -6,6 +6,7 @@
 #define BINDINGS(X) \
   X(file) \
   X(is_vec) \
+  X(net) \
   X(number) \
   X(rotation) \
   X(store) \
