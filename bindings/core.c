@@ -8,6 +8,7 @@
   X(is_vec) \
   X(net) \
   X(number) \
+  X(property) \
   X(rotation) \
   X(store) \
   X(system) \
