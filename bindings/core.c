@@ -6,12 +6,14 @@
 #define BINDINGS(X) \
   X(file) \
   X(is_vec) \
+  X(json) \
   X(net) \
   X(number) \
   X(property) \
   X(rotation) \
   X(store) \
   X(system) \
+  X(token) \
   X(vec) \
 
 /* clang-format on */
