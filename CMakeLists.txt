@@ -41,6 +41,8 @@ function(lua_module NAME FOLDER)
 endfunction()
 
 lua_module(core bindings)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+lua_module(png bindings/png PkgConfig::PNG)
 
 if(INST_LUADIR)
   include(cmake/rock.cmake)

@@ -4,15 +4,19 @@
 /* Each rz_open_NAME pushes the value of the field NAME. */
 /* clang-format off */
 #define BINDINGS(X) \
+  X(database) \
   X(file) \
+  X(gunzip) \
   X(is_vec) \
   X(json) \
   X(net) \
   X(number) \
+  X(parcel) \
   X(property) \
   X(rotation) \
   X(store) \
   X(system) \
+  X(terrain) \
   X(token) \
   X(vec) \
 

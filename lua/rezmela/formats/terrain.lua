@@ -1,0 +1,31 @@
+---Finds the terrain format that a file's extension stands for.
+local terrain = {}
+
+---@class rezmela.TerrainFormat
+---@field read fun(bytes: string, options: table): rezmela.Grid?, string?, rezmela.ImportQuestion?
+---@field write? fun(relief: rezmela.Relief, options: table): string?, string?
+
+-- The module, and the field within it. Each is loaded when needed: PNG brings a library with it.
+local FORMATS = {
+  r32 = { "headerless", "r32" },
+  f32 = { "headerless", "r32" },
+  raw = { "headerless", "raw" },
+  ter = { "terragen" },
+  png = { "png" },
+  bmp = { "bmp" },
+  db = { "database" },
+}
+
+terrain.READ = ".r32, .f32, .raw, .ter, .png, .bmp or .db"
+terrain.WRITTEN = ".r32, .f32, .raw, .ter or .png"
+
+---@param name string A file name, or an extension alone.
+---@return rezmela.TerrainFormat?
+function terrain.find(name)
+  local place = FORMATS[name:match("[^.]*$"):lower()]
+  if not place then return nil end
+  local module = require("rezmela.formats.terrain." .. place[1])
+  return place[2] and module[place[2]] or module
+end
+
+return terrain

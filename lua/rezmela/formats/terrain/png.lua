@@ -1,0 +1,67 @@
+---Heightmaps as PNG images, north at the top. Ours say in a text chunk what black and white stand
+---for; any other is read as OpenSimulator reads it.
+local core = require("rezmela.core")
+local grid = require("rezmela.formats.terrain.grid")
+local libpng = require("rezmela.png")
+
+local png = {}
+
+local KEYWORD = "Height range"
+
+---@param bytes string
+---@return rezmela.Grid? grid
+---@return string? message
+function png.read(bytes)
+  if bytes:sub(1, 4) ~= "\137PNG" then return nil, "is not a PNG image" end
+  local reader, header = libpng.reader(bytes)
+  if not reader then return nil, ("cannot be read: %s"):format(header) end
+  local ok, message = grid.check_size(header.width, header.height)
+  if not ok then return nil, message end
+  local low, high = (header.texts[KEYWORD] or ""):match("^(%S+) to (%S+) m$")
+  low, high = low and core.number.parse(low), high and core.number.parse(high)
+  if not (low and high) then
+    low, high = 0, grid.IMAGE_HEIGHT
+  end
+  local white = (1 << header.bits) - 1
+  return {
+    width = header.width,
+    depth = header.height,
+    kind = (header.channels == 1 and "uint" or "rgb") .. header.bits,
+    scale = (high - low) / white,
+    offset = low,
+    white = white,
+    north_first = true,
+    read = function(count)
+      local rows, cause = reader:read(count)
+      return rows, cause and "cannot be read: " .. cause
+    end,
+  }
+end
+
+---@param relief rezmela.Relief
+---@param options { bits?: integer, range?: number[], clamp?: boolean }
+---@return string? bytes
+---@return string? message
+function png.write(relief, options)
+  local bits, low, high = options.bits or 16, 0, grid.IMAGE_HEIGHT
+  if bits ~= 8 and bits ~= 16 then return nil, "a PNG heightmap has 8 or 16 bits" end
+  if options.range then
+    low, high = table.unpack(options.range)
+  elseif relief.min < low or relief.max > high then
+    low, high = math.floor(relief.min), math.floor(relief.max) + 1
+  end
+  local ok, message = grid.check_heights(relief, low, high, "that range", options.clamp)
+  if not ok then return nil, message end
+
+  local range = ("%s to %s m"):format(core.number.text(low), core.number.text(high))
+  local writer <close> = libpng.writer(relief.width, relief.depth, bits, KEYWORD, range)
+  local scale, pieces = (high - low) / ((1 << bits) - 1), {}
+  for rows in
+    relief.bands { kind = "uint" .. bits, scale = scale, offset = low, north_first = true }
+  do
+    pieces[#pieces + 1] = writer:write(rows)
+  end
+  return table.concat(pieces)
+end
+
+return png

@@ -1,0 +1,68 @@
+---Terragen's .ter files. Heights are taken as metres whatever SCAL says, as OpenSimulator does.
+local grid = require("rezmela.formats.terrain.grid")
+
+local terragen = {}
+
+local SIGNATURE = "TERRAGENTERRAIN "
+local PAYLOADS = { SIZE = 4, XPTS = 4, YPTS = 4, SCAL = 12, CRAD = 4, CRVM = 4, ALTW = 4 }
+
+---Terragen repeats the far edge, giving 2^n + 1 points for a region's 2^n.
+local function without_far_edge(side)
+  return side > 256 and side % 256 == 1 and side - 1 or side
+end
+
+---@param bytes string
+---@return rezmela.Grid? grid
+---@return string? message
+function terragen.read(bytes)
+  if bytes:sub(1, #SIGNATURE) ~= SIGNATURE then return nil, "is not a Terragen terrain file" end
+  local at, chunks = #SIGNATURE + 1, {}
+  repeat
+    local tag = bytes:sub(at, at + 3)
+    local size = PAYLOADS[tag]
+    if at + 3 + (size or 0) > #bytes or tag == "EOF " then return nil, "ends before its heights" end
+    if not size or chunks[tag] then
+      return nil, ("has an unknown or repeated chunk at byte %d"):format(at - 1)
+    end
+    chunks[tag] = { ("<i2i2"):unpack(bytes, at + 4) }
+    at = at + 4 + size
+  until tag == "ALTW"
+
+  local side = chunks.SIZE and chunks.SIZE[1] + 1
+  local width, depth =
+    chunks.XPTS and chunks.XPTS[1] or side, chunks.YPTS and chunks.YPTS[1] or side
+  if not (width and depth) then return nil, "does not give its size" end
+  local fields = { width = width, depth = depth, kind = "int16", row_size = 2 * width }
+  fields.scale, fields.offset = chunks.ALTW[1] / 65536, chunks.ALTW[2]
+  local found, message = grid.over(fields, bytes, at - 1)
+  if not found then return nil, message end
+  found.width, found.depth = without_far_edge(width), without_far_edge(depth)
+  return found
+end
+
+---@param relief rezmela.Relief
+---@param options { clamp?: boolean }
+---@return string? bytes
+---@return string? message
+function terragen.write(relief, options)
+  local ok, message = grid.check_heights(relief, -16000, 16000, "a .ter file", options.clamp)
+  if not ok then return nil, message end
+  local min = math.max(-16000, math.min(relief.min, 16000))
+  local max = math.max(-16000, math.min(relief.max, 16000))
+  local base = math.floor((min + max) / 2)
+  local scale = 2 * math.ceil(max - base) + 2
+  local pieces = relief.rows { kind = "int16", scale = scale / 65536, offset = base }
+  local header = {
+    SIGNATURE,
+    ("<c4i2xx"):pack("SIZE", math.min(relief.width, relief.depth) - 1),
+    ("<c4i2xx"):pack("XPTS", relief.width),
+    ("<c4i2xx"):pack("YPTS", relief.depth),
+    ("<c4fff"):pack("SCAL", 1, 1, 1),
+    ("<c4i2i2"):pack("ALTW", scale, base),
+  }
+  table.insert(pieces, 1, table.concat(header))
+  table.insert(pieces, "EOF ")
+  return table.concat(pieces)
+end
+
+return terragen

@@ -1,0 +1,215 @@
+---Brings a terrain file into the land. The file is read into a heightmap of its own, which takes
+---the place of the land only once all of it is known to be good.
+local areas = require("rezmela.land.areas")
+local blob = require("rezmela.formats.terrain.blob")
+local core = require("rezmela.core")
+local file_options = require("rezmela.land.file_options")
+local formats = require("rezmela.formats.terrain")
+local samples = require("rezmela.land.samples")
+
+local importer = { MAX_BYTES = 1 << 30 }
+
+---@class rezmela.ImportOptions
+---@field fit? "resample"|"paste" What to do if the file's size is not the region's.
+---@field at? integer[] Where "paste" puts the file's south-west corner. Default { 0, 0 }.
+---@field tile? integer[] The column and row of the region-sized piece to take from a larger map.
+---@field size? integer[] The width and depth of a headerless file.
+---@field range? number[] The heights of black and white, or of 0 and 1 in an .r32 file.
+---@field scale? number Multiplies every height.
+---@field region? string Which region of a database: its UUID, or the start of it.
+---@field progress? fun(fraction: number) May yield. Raising gives up the import.
+
+---@class rezmela.Imported
+---@field width integer The file's size in points.
+---@field depth integer
+---@field water? number The file's water height, which is for the caller to apply.
+---@field parcels? integer How many parcels came in with the terrain.
+
+---@class rezmela.ImportQuestion
+---@field choices { label: string, options: table }[] Add one's options and import again.
+---@field width? integer The file's size, if that is the trouble.
+---@field depth? integer
+---@field resize? boolean Whether the region could be given that size.
+
+local OPTIONS = { "fit", "at", "tile", "size", "range", "scale", "region", "progress" }
+local TILE = core.terrain.TILE
+local MOST_TILES_OFFERED = 16
+
+---Counts the region-sized tiles of a source; nothing if it is not made of whole ones.
+local function count_tiles(source, width, depth)
+  if source.width % width ~= 0 or source.depth % depth ~= 0 then return nil end
+  return source.width // width, source.depth // depth
+end
+
+local function ask_how_to_fit(source, width, depth)
+  local resize = areas.is_region_side(source.width) and areas.is_region_side(source.depth)
+  local ways = { "resample it", "paste it" }
+  local choices = {
+    { label = "Stretch it to fit the region", options = { fit = "resample" } },
+    { label = "Keep its scale, starting in the south-west", options = { fit = "paste" } },
+  }
+  local columns, rows = count_tiles(source, width, depth)
+  if columns then
+    table.insert(ways, ("take one of its %d x %d tiles"):format(columns, rows))
+    for index = 0, columns * rows <= MOST_TILES_OFFERED and columns * rows - 1 or -1 do
+      local tile = { index % columns, index // columns }
+      local label = ("Take only the tile %d east and %d north"):format(tile[1], tile[2])
+      table.insert(choices, { label = label, options = { tile = tile } })
+    end
+  end
+  if resize then table.insert(ways, "resize the region") end
+  local last = table.remove(ways)
+  local message = ("has %d x %d points and the region %d x %d, so choose: %s or %s"):format(
+    source.width,
+    source.depth,
+    width,
+    depth,
+    table.concat(ways, ", "),
+    last
+  )
+  local question =
+    { width = source.width, depth = source.depth, resize = resize, choices = choices }
+  return nil, message, question
+end
+
+---Decides where the source's south-west corner goes, or that it is to be stretched.
+local function place(source, width, depth, options)
+  if options.at and options.fit ~= "paste" then
+    return nil, 'can be put at a position only with the fit "paste"'
+  elseif options.tile and options.fit then
+    return nil, "can be fitted or have one tile taken, not both"
+  elseif options.tile then
+    local columns, rows = source.width // width, source.depth // depth
+    local column, row = table.unpack(options.tile)
+    if column < columns and row < rows then return { x = -column * width, y = -row * depth } end
+    local text = "holds %d x %d tiles of %d x %d, counted from 0, so it has no tile %d,%d"
+    return nil, text:format(columns, rows, width, depth, column, row)
+  elseif options.at then
+    local x, y = table.unpack(options.at)
+    if x < width and y < depth then return { x = x, y = y } end
+    return nil, ("would lie outside the %d x %d m region"):format(width, depth)
+  elseif options.fit == "paste" or (source.width == width and source.depth == depth) then
+    return { x = 0, y = 0 }
+  elseif options.fit == "resample" then
+    return { stretched = true }
+  end
+  return ask_how_to_fit(source, width, depth)
+end
+
+local function adjust_heights(source, options)
+  if options.range then
+    if not source.white then return nil, "holds heights in metres, so it takes no range" end
+    source.offset = options.range[1]
+    source.scale = (options.range[2] - options.range[1]) / source.white
+  end
+  source.scale = (source.scale or 1) * (options.scale or 1)
+  source.offset = (source.offset or 0) * (options.scale or 1)
+  return true
+end
+
+---Makes a region-sized heightmap from one that covers the region.
+local function fit(map, placing, width, depth, progress)
+  local fitted = core.terrain.new(width, depth)
+  for south = 0, depth - TILE, TILE do
+    if placing.stretched then
+      fitted:resample(map, 0, south, width, south + TILE)
+    else
+      local band <close> = core.terrain.new(width, TILE)
+      band:paste(map, placing.x, placing.y - south)
+      fitted:paste(band, 0, south)
+    end
+    if progress then progress((south + TILE) / depth) end
+  end
+  return fitted
+end
+
+local function install(stored, map, placing, progress)
+  local width, depth = stored.map:size()
+  local map_width, map_depth = map:size()
+  local x, y = placing.x, placing.y
+  if x and (x > 0 or y > 0 or x + map_width < width or y + map_depth < depth) then
+    stored.map:paste(map, x, y)
+    stored:bake()
+  elseif map_width == width and map_depth == depth then
+    stored:adopt(map:clone(), true, progress)
+  else
+    local fitted = fit(map, placing, width, depth, file_options.stretch(progress, 0, 0.5))
+    stored:adopt(fitted, true, file_options.stretch(progress, 0.5, 1))
+  end
+end
+
+---A message from here continues a sentence that begins with the file's name.
+local function import(stored, parcels, source, options)
+  local width, depth = stored.map:size()
+  local placing, message, question = place(source, width, depth, options)
+  if not placing then return nil, message, question end
+  local ok, cause = adjust_heights(source, options)
+  if not ok then return nil, cause end
+
+  -- Parcels come only with terrain that replaces the region point for point.
+  local same = source.width == width and source.depth == depth and placing.x == 0 and placing.y == 0
+  local replace_parcels
+  if same and source.parcels and #source.parcels > 0 then
+    replace_parcels, cause = parcels:prepare(source.parcels)
+    if not replace_parcels then return nil, "has parcels that cannot be used: " .. cause end
+  end
+
+  local map <close>, trouble = samples.read(source, file_options.stretch(options.progress, 0, 0.5))
+  if not map then return nil, trouble end
+  install(stored, map, placing, file_options.stretch(options.progress, 0.5, 1))
+  local imported = { width = source.width, depth = source.depth, water = source.water }
+  if replace_parcels then
+    replace_parcels()
+    imported.parcels = #source.parcels
+  end
+  return imported
+end
+
+---@param stored rezmela.StoredMap
+---@param parcels rezmela.Parcels
+---@param bytes string
+---@param name string
+---@param options rezmela.ImportOptions
+---@return rezmela.Imported? imported
+---@return string? message
+---@return rezmela.ImportQuestion? question
+function importer.file(stored, parcels, bytes, name, options)
+  local ok, message = file_options.check(options, OPTIONS)
+  if not ok then return nil, message end
+  local format = formats.find(name)
+  if not format then return nil, ("%s: terrain is read from %s"):format(name, formats.READ) end
+  if #bytes == 0 then return nil, name .. ": is empty" end
+  local hints =
+    { size = options.size, likely_size = { stored.map:size() }, region = options.region }
+  local source, cause, question = format.read(bytes, hints)
+  local imported
+  if source then
+    imported, cause, question = import(stored, parcels, source, options)
+  end
+  if not imported then return nil, ("%s: %s"):format(name, cause), question end
+  return imported
+end
+
+---@param stored rezmela.StoredMap
+---@param revision integer
+---@param bytes string
+---@param options rezmela.ImportOptions
+---@return true? ok
+---@return string? message
+---@return rezmela.ImportQuestion? question
+function importer.blob(stored, revision, bytes, options)
+  if type(revision) ~= "number" or type(bytes) ~= "string" then
+    error("from_blob takes a revision number and a string", 3)
+  end
+  local ok, message = file_options.check(options, OPTIONS)
+  if not ok then return nil, message end
+  local source, cause = blob.read(revision, bytes)
+  local imported, question
+  if source then
+    imported, cause, question = import(stored, nil, source, options)
+  end
+  if not imported then return nil, "the blob " .. cause, question end
+  return true
+end
+
+return importer

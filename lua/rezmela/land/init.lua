@@ -1,0 +1,135 @@
+---The land of one region: its terrain and parcels, kept in a store.
+local Parcels = require("rezmela.land.parcels")
+local StoredMap = require("rezmela.land.stored_map")
+local areas = require("rezmela.land.areas")
+local terrain = require("rezmela.land.terrain")
+
+---@class rezmela.Land
+---@field terrain rezmela.Terrain
+---@field ground rezmela.Ground
+---@field parcels rezmela.Parcels
+---@field private stored rezmela.StoredMap
+local Land = {}
+Land.__index = Land
+
+---The terrain as object scripts see it.
+---@class rezmela.Ground
+---@field size fun(self): integer, integer
+---@field height fun(self, x: number, y: number): number
+---@field normal fun(self, x: number, y: number): rezmela.Vec
+
+local STARTS = {
+  flat = function() end,
+  rolling = function(map)
+    map:make_rolling()
+  end,
+  pinhead = function(map)
+    map:fill(0)
+    map:make_pinhead()
+  end,
+}
+
+---@param writable rezmela.Terrain
+---@return rezmela.Ground
+local function read_only(writable)
+  local methods = {}
+  for _, name in ipairs { "size", "height", "normal" } do
+    local method = writable[name]
+    methods[name] = function(_, x, y)
+      return method(writable, x, y)
+    end
+  end
+  return setmetatable({}, {
+    __index = methods,
+    __newindex = function()
+      error("an object's script can read the terrain but not change it", 2)
+    end,
+    __name = "terrain",
+    __metatable = false,
+  })
+end
+
+---Says what opening the saved land at another size would lose.
+---@param store rezmela.Store
+---@param width integer
+---@param depth integer
+---@return string[] losses Phrases; none if everything fits.
+function Land.losses(store, width, depth)
+  local old_width, old_depth = StoredMap.saved_size(store)
+  local losses = {}
+  if not old_width then return losses end
+  if width < old_width then table.insert(losses, ("the land east of x = %d"):format(width)) end
+  if depth < old_depth then table.insert(losses, ("the land north of y = %d"):format(depth)) end
+  local parcels = #losses > 0 and Parcels.open(store, old_width, old_depth)
+  for _, parcel in ipairs(parcels and parcels:list() or {}) do
+    local x0, y0, x1, y1 = table.unpack(parcel.bounds)
+    if x1 > width or y1 > depth then
+      local part = x0 < width and y0 < depth and "part of " or ""
+      table.insert(losses, ('%sthe parcel "%s"'):format(part, parcel.name))
+    end
+  end
+  return losses
+end
+
+---@class rezmela.LandOptions
+---@field width integer
+---@field depth integer
+---@field start? "rolling"|"flat"|"pinhead" Used if the store has no land. Default "rolling".
+---@field force? boolean Whether saved land beyond the size may be dropped.
+
+---@param store rezmela.Store
+---@param options rezmela.LandOptions
+---@return rezmela.Land? land
+---@return string? message
+function Land.open(store, options)
+  local start = STARTS[options.start or "rolling"]
+  if not start then
+    return nil, ('land starts "rolling", "flat" or "pinhead", not "%s"'):format(options.start)
+  end
+  if not (areas.is_region_side(options.width) and areas.is_region_side(options.depth)) then
+    local text = "a region's sides are multiples of 256 m up to 8192, not %s x %s"
+    return nil, text:format(options.width, options.depth)
+  end
+  local width, depth = math.floor(options.width), math.floor(options.depth)
+  local old_width, old_depth = StoredMap.saved_size(store)
+  local losses = Land.losses(store, width, depth)
+  if #losses > 0 and not options.force then
+    local text =
+      "shrinking the region from %d x %d m to %d x %d m would lose %s; nothing was changed"
+    return nil, text:format(old_width, old_depth, width, depth, table.concat(losses, ", "))
+  end
+
+  local parcels, stored, message
+  parcels, message = Parcels.open(store, width, depth)
+  if not parcels then return nil, message end
+  stored, message = StoredMap.open(store, width, depth)
+  if not stored then return nil, message end
+  if not old_width then
+    local map = stored.map:clone()
+    start(map)
+    stored:adopt(map, true)
+  end
+  local land = setmetatable({ stored = stored, parcels = parcels }, Land)
+  land.terrain = terrain.new(stored, parcels)
+  land.ground = read_only(land.terrain)
+  land:stage()
+  return land
+end
+
+---Puts what changed in the store.
+---@return rezmela.Area[]? areas Where heights changed since the last call.
+function Land:stage()
+  self.parcels:stage()
+  return self.stored:stage()
+end
+
+---Heights for a browser to draw, laid out as core/terrain_tile.h says.
+---@param level integer From 0 to 7; points are 2^level metres apart.
+---@param column integer
+---@param row integer
+---@return string? bytes Nil outside the region.
+function Land:tile(level, column, row)
+  return self.stored.map:view_tile(level, column, row)
+end
+
+return Land

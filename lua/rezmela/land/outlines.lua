@@ -1,0 +1,50 @@
+---Joins the borders of a parcel grid into closed outlines.
+local outlines = {}
+
+---@class rezmela.ParcelShape
+---@field area integer Square metres.
+---@field bounds rezmela.Area
+---@field outline integer[][][] Rings of { x, y } corners: anticlockwise, or clockwise round a hole.
+
+local function corner(parcel, x, y)
+  return parcel << 32 | x << 16 | y
+end
+
+---@param grid rezmela.ParcelGrid
+---@param metres integer The side of a square.
+---@return table<integer, rezmela.ParcelShape> shapes By the grid's parcel number.
+function outlines.trace(grid, metres)
+  local borders, leaving, used, shapes = grid:borders(), {}, {}, {}
+  -- Two borders leave one corner where a parcel touches itself diagonally.
+  for _, border in ipairs(borders) do
+    local start = corner(border[1], border[2], border[3])
+    leaving[start] = leaving[start] or {}
+    table.insert(leaving[start], border)
+  end
+
+  local function next_border(parcel, x, y)
+    for _, border in ipairs(leaving[corner(parcel, x, y)]) do
+      if not used[border] then return border end
+    end
+  end
+
+  for _, first in ipairs(borders) do
+    local parcel, ring = first[1], {}
+    local shape = shapes[parcel] or { area = 0, bounds = { 1 << 20, 1 << 20, 0, 0 }, outline = {} }
+    local border, bounds = not used[first] and first or nil, shape.bounds
+    while border do
+      used[border] = true
+      local x, y = border[2] * metres, border[3] * metres
+      ring[#ring + 1] = { x, y }
+      shape.area = shape.area + x * (border[5] * metres - y)
+      bounds[1], bounds[2] = math.min(bounds[1], x), math.min(bounds[2], y)
+      bounds[3], bounds[4] = math.max(bounds[3], x), math.max(bounds[4], y)
+      border = next_border(parcel, border[4], border[5])
+    end
+    if #ring > 0 then table.insert(shape.outline, ring) end
+    shapes[parcel] = shape
+  end
+  return shapes
+end
+
+return outlines

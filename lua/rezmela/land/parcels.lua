@@ -1,0 +1,299 @@
+---`world.parcels`: the named pieces of a region on a 4 m grid, and who may build on each. Every
+---square always belongs to exactly one parcel. docs/land.md is the manual.
+local areas = require("rezmela.land.areas")
+local core = require("rezmela.core")
+local details = require("rezmela.land.parcel_details")
+local outlines = require("rezmela.land.outlines")
+
+---@class rezmela.Parcel: rezmela.ParcelDetails, rezmela.ParcelShape
+
+---@class rezmela.Parcels
+---@field version integer Rises with each change.
+---@field private store rezmela.Store
+---@field private width integer
+---@field private depth integer
+---@field private grid rezmela.ParcelGrid
+---@field private slots table<integer, rezmela.ParcelDetails> By the grid's parcel number.
+---@field private last_id integer
+---@field private staged integer The version that the store has.
+---@field private shapes? table<integer, rezmela.ParcelShape> Traced when first needed.
+local Parcels = {}
+Parcels.__index = Parcels
+Parcels.__name = "parcels"
+
+local SQUARE = 4
+local LIMIT = core.parcel.LIMIT
+local MAX_GRID_BYTES = 1 << 20 -- Bounds the work of tracing outlines.
+local FIRST_NAME = "Common land"
+local HEADER = "<I4I4I8s4" -- Width, depth, last id, grid; the details of each parcel follow.
+
+local function unchanged(message)
+  return nil, message .. "; the parcels are unchanged"
+end
+
+local function copy(value)
+  if type(value) ~= "table" then return value end
+  local result = {}
+  for key, field in pairs(value) do
+    result[key] = copy(field)
+  end
+  return result
+end
+
+local function count(map)
+  local total = 0
+  for _ in pairs(map) do
+    total = total + 1
+  end
+  return total
+end
+
+---@param store rezmela.Store
+---@param width integer
+---@param depth integer
+---@return rezmela.Parcels? parcels
+---@return string? message
+function Parcels.open(store, width, depth)
+  local self = setmetatable({ store = store, width = width, depth = depth }, Parcels)
+  self.grid = core.parcel.new(width // SQUARE, depth // SQUARE)
+  self.slots, self.last_id, self.version, self.staged = {}, 0, 1, 0
+  local record = store:get("land", "parcels")
+  if not record then
+    self:add { name = FIRST_NAME, build = "builders" }
+    return self
+  end
+
+  local ok, old_width, old_depth, last_id, grid, at = pcall(string.unpack, HEADER, record)
+  local slots = ok and self.grid:load(grid) and details.decode(record, at)
+  if not slots then return nil, "the saved parcels are damaged" end
+  self.slots, self.last_id = slots, last_id
+  if width == old_width and depth == old_depth then
+    self.staged = self.version
+  else
+    self:fit(old_width // SQUARE, old_depth // SQUARE)
+  end
+  return self
+end
+
+---Follows a change of size. A lone parcel grows with the region; else new land is a new parcel.
+---@private
+function Parcels:fit(old_columns, old_rows)
+  local columns, rows = self.width // SQUARE, self.depth // SQUARE
+  local kept = self.grid:tally(0, 0, old_columns, old_rows)
+  for slot in pairs(self.slots) do
+    if not kept[slot] then self.slots[slot] = nil end
+  end
+  if columns <= old_columns and rows <= old_rows then return end
+  local slot = count(self.slots) > 1 and self:add { name = "New land", build = "builders" }
+    or self.grid:at(0, 0)
+  self.grid:paint(old_columns, 0, columns, rows, slot)
+  self.grid:paint(0, old_rows, columns, rows, slot)
+end
+
+---@private
+---@return integer? slot Nil at the limit.
+function Parcels:add(parcel)
+  for slot = 0, LIMIT - 1 do
+    if not self.slots[slot] then
+      self.last_id = self.last_id + 1
+      parcel.id, self.slots[slot] = self.last_id, parcel
+      return slot
+    end
+  end
+end
+
+---@private
+function Parcels:redrawn()
+  self.version, self.shapes = self.version + 1, nil
+end
+
+---Puts the parcels in the store if they changed.
+function Parcels:stage()
+  if self.staged == self.version then return end
+  local header = HEADER:pack(self.width, self.depth, self.last_id, self.grid:save())
+  self.store:put("land", "parcels", header .. details.encode(self.slots))
+  self.staged = self.version
+end
+
+---@private
+---@return rezmela.Parcel
+function Parcels:describe(slot)
+  self.shapes = self.shapes or outlines.trace(self.grid, SQUARE)
+  local parcel, shape = copy(self.slots[slot]), self.shapes[slot]
+  parcel.area, parcel.bounds, parcel.outline = shape.area, copy(shape.bounds), copy(shape.outline)
+  return parcel
+end
+
+---@private
+---@return integer? slot
+---@return string? message
+function Parcels:slot_of(id)
+  if type(id) == "table" then id = id.id end
+  for slot, parcel in pairs(self.slots) do
+    if parcel.id == id then return slot end
+  end
+  return unchanged(("there is no parcel %s"):format(id))
+end
+
+---@private
+---@return integer? slot
+function Parcels:slot_at(x, y)
+  if not (x >= 0 and x < self.width and y >= 0 and y < self.depth) then return nil end
+  return self.grid:at(math.floor(x) // SQUARE, math.floor(y) // SQUARE)
+end
+
+---@return rezmela.Parcel[] parcels Copies, oldest first.
+function Parcels:list()
+  local list = {}
+  for slot in pairs(self.slots) do
+    list[#list + 1] = self:describe(slot)
+  end
+  table.sort(list, function(a, b)
+    return a.id < b.id
+  end)
+  return list
+end
+
+---@param x number
+---@param y number
+---@return rezmela.Parcel? parcel A copy; nil outside the region.
+function Parcels:at(x, y)
+  local slot = self:slot_at(x, y)
+  return slot and self:describe(slot)
+end
+
+---@param x number
+---@param y number
+---@param who { name: string?, role: string }
+---@return true? allowed
+---@return string? why_not
+function Parcels:may_build(x, y, who)
+  if who.role == "owner" then return true end
+  local slot = self:slot_at(x, y)
+  if not slot then return nil, "that place is outside the region" end
+  return details.may_build(self.slots[slot], who)
+end
+
+---Cuts a rectangle, widened to the grid, out of the parcel that holds it. The new parcel starts
+---with that one's owner and builders.
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param changes? table As for `set`.
+---@return rezmela.Parcel? parcel
+---@return string? message
+function Parcels:divide(x0, y0, x1, y1, changes)
+  local area, message = areas.snap({ x0, y0, x1, y1 }, SQUARE, self.width, self.depth)
+  if not area then return unchanged(message) end
+  x0, y0, x1, y1 = area[1] // SQUARE, area[2] // SQUARE, area[3] // SQUARE, area[4] // SQUARE
+  local inside, from = self.grid:tally(x0, y0, x1, y1), self.grid:at(x0, y0)
+  local parent = self.slots[from]
+  if count(inside) > 1 then
+    return unchanged(('the rectangle crosses the border of "%s"'):format(parent.name))
+  end
+  if inside[from] == self.grid:tally(0, 0, self.width // SQUARE, self.depth // SQUARE)[from] then
+    return unchanged(('the rectangle is the whole of "%s"'):format(parent.name))
+  end
+  local name = "Parcel " .. self.last_id + 1
+  local parcel = { name = name, owner = parent.owner, build = parent.build }
+  parcel, message = details.change(parcel, changes or {})
+  if not parcel then return unchanged(message) end
+  local slot = self:add(parcel)
+  if not slot then return unchanged(("a region holds at most %d parcels"):format(LIMIT)) end
+  self.grid:paint(x0, y0, x1, y1, slot)
+  self:redrawn()
+  return self:describe(slot)
+end
+
+---Gives the land of the second parcel to the first, and removes the second.
+---@param first integer|rezmela.Parcel A parcel or its id.
+---@param second integer|rezmela.Parcel
+---@return rezmela.Parcel? parcel
+---@return string? message
+function Parcels:join(first, second)
+  local kept, message = self:slot_of(first)
+  if not kept then return nil, message end
+  local removed, cause = self:slot_of(second)
+  if not removed then return nil, cause end
+  if kept == removed then return unchanged("a parcel cannot be joined to itself") end
+  self.grid:merge(removed, kept)
+  self.slots[removed] = nil
+  self:redrawn()
+  return self:describe(kept)
+end
+
+---@param id integer|rezmela.Parcel
+---@param changes { name?: string, owner?: string|false, build?: "builders"|"owner"|string[] }
+---@return rezmela.Parcel? parcel
+---@return string? message
+function Parcels:set(id, changes)
+  local slot, message = self:slot_of(id)
+  if not slot then return nil, message end
+  local parcel, cause = details.change(self.slots[slot], changes)
+  if not parcel then return unchanged(cause) end
+  self.slots[slot], self.version = parcel, self.version + 1
+  return self:describe(slot)
+end
+
+---@return (rezmela.Parcel|{ bitmap: string })[] parcels As `list`, with OpenSimulator's bitmaps.
+function Parcels:export()
+  local list = self:list() --[[@as table[] ]]
+  for _, parcel in ipairs(list) do
+    parcel.bitmap = self.grid:get_bitmap(self:slot_of(parcel) --[[@as integer]])
+  end
+  return list
+end
+
+---Checks a list for `replace` and changes nothing.
+---@param list table[]
+---@return (fun(): true)? apply Replaces the parcels; it cannot fail.
+---@return string? message
+function Parcels:prepare(list)
+  if #list >= LIMIT then
+    return nil, ("there are %d parcels, and the limit is %d"):format(#list, LIMIT - 1)
+  end
+  local columns, rows = self.width // SQUARE, self.depth // SQUARE
+  local grid, parcels = core.parcel.new(columns, rows), {}
+  parcels[0] = { name = FIRST_NAME, build = "builders" }
+  for slot, entry in ipairs(list) do
+    local parcel, message = details.adopt(entry)
+    if not parcel then return nil, ("parcel %d: %s"):format(slot, message) end
+    local size = #entry.bitmap
+    local across = size == 512 and 64 or size == columns * rows // 8 and columns
+    if entry.width then across = entry.width // SQUARE end
+    if not across then
+      local text = 'the bitmap of parcel "%s" has %d bytes, and a %d x %d m region needs %d'
+      return nil, text:format(parcel.name, size, self.width, self.depth, columns * rows // 8)
+    end
+    grid:put_bitmap(slot, entry.bitmap, across)
+    parcels[slot] = parcel
+  end
+  if #grid:save() > MAX_GRID_BYTES then return nil, "the parcels' borders are too intricate" end
+
+  return function()
+    local present = grid:tally(0, 0, columns, rows)
+    self.grid, self.slots = grid, {}
+    for slot = 0, #list do
+      if present[slot] then
+        self.last_id = self.last_id + 1
+        parcels[slot].id, self.slots[slot] = self.last_id, parcels[slot]
+      end
+    end
+    self:redrawn()
+    return true
+  end
+end
+
+---Replaces all parcels. Later ones win where they overlap, and land in none is one more parcel.
+---@param list table[] Each has `bitmap`, and may have `name`, `owner`, `build` and, if the bitmap
+---is from a region of another size, that region's `width` in metres.
+---@return true? ok
+---@return string? message
+function Parcels:replace(list)
+  local apply, message = self:prepare(list)
+  if not apply then return unchanged(message) end
+  return apply()
+end
+
+return Parcels

@@ -1,0 +1,131 @@
+---Turns the console's operations and the board's brushes into strokes on a heightmap.
+local spelling = require("rezmela.spelling")
+
+local strokes = {}
+
+local OPERATIONS = { "fill", "raise", "lower", "min", "max", "smooth", "noise" }
+local BRUSHES = { "raise", "lower", "flatten", "smooth" }
+local LARGEST = 1e9
+
+---@class rezmela.Brush
+---@field op "raise"|"lower"|"flatten"|"smooth"
+---@field x number
+---@field y number
+---@field radius number Metres. The effect fades to nothing there.
+---@field strength? number At the centre: metres, or a share of 1 to flatten and smooth. Default 1.
+---@field height? number What "flatten" levels to. By default the height at the centre.
+
+local function check_word(what, word, known)
+  for _, candidate in ipairs(known) do
+    if word == candidate then return true end
+  end
+  word = tostring(word)
+  local text = 'there is no %s "%s"%s; there are %s'
+  return nil, text:format(what, word, spelling.hint(word, known), table.concat(known, ", "))
+end
+
+---Takes names and values in turn.
+local function check_numbers(name, value, ...)
+  if not name then return true end
+  if type(value) ~= "number" then
+    error(("%s must be a number, got %s"):format(name, type(value)), 0)
+  end
+  if math.abs(value) <= LARGEST then return check_numbers(...) end
+  return nil, ("%s must be a finite number of at most a billion"):format(name)
+end
+
+---Applies a stroke to a rectangle (corner and size), an ellipse (centre and radii) or everywhere.
+local function apply(map, stroke, rectangle, ellipse)
+  local width, depth = map:size()
+  local x, y, across, up = table.unpack(ellipse or rectangle or { 0, 0, width, depth }, 1, 4)
+  up = up or across
+  local ok, message = check_numbers("x", x, "y", y, "the size", across, "the size", up)
+  if not ok then return nil, message end
+  if across < 0.01 or up < 0.01 then return nil, "the size or radius must be above 0" end
+  if not ellipse then
+    x, y, across, up = x + across / 2, y + up / 2, across / 2, up / 2
+  end
+  if x + across < 0 or y + up < 0 or x - across >= width or y - up >= depth then
+    return nil, ("the area lies outside the %d x %d m region"):format(width, depth)
+  end
+  stroke.outline = stroke.outline or ellipse and "ellipse" or "rectangle"
+  stroke.x, stroke.y, stroke.x_radius, stroke.y_radius = x, y, across, up
+  return map:modify(stroke)
+end
+
+---@param map rezmela.Heightmap
+---@param op string
+---@param value number
+---@param options { rectangle?: number[], ellipse?: number[], taper?: number }
+---@return true? ok
+---@return string? message
+function strokes.modify(map, op, value, options)
+  local taper = options.taper or value
+  local ok, message = check_word("operation", op, OPERATIONS)
+  for key in pairs(options) do
+    if ok then
+      ok, message = check_word("option", key, { "rectangle", "ellipse", "taper" })
+    end
+  end
+  if ok then
+    ok, message = check_numbers("the value", value, "the taper", taper)
+  end
+  if not ok then return nil, message end
+  if options.rectangle and options.ellipse then
+    return nil, "give a rectangle or an ellipse, not both"
+  end
+  if op == "smooth" and (math.min(value, taper) < 0 or math.max(value, taper) > 1) then
+    return nil, "smooth takes a value from 0 (most) to 1 (none)"
+  end
+  return apply(map, { op = op, value = value, taper = taper }, options.rectangle, options.ellipse)
+end
+
+---@param map rezmela.Heightmap
+---@param brush rezmela.Brush
+---@return true? ok
+---@return string? message
+function strokes.brush(map, brush)
+  local op, x, y, strength = brush.op, brush.x, brush.y, brush.strength or 1
+  local ok, message = check_word("brush", op, BRUSHES)
+  if not ok then return nil, message end
+  ok, message = check_numbers("x", x, "y", y, "strength", strength, "height", brush.height or 0)
+  if not ok then return nil, message end
+  if strength < 0 then return nil, "strength must be 0 or more" end
+
+  local stroke = { op = op, value = strength, outline = "brush" }
+  if op == "flatten" then
+    stroke.op, stroke.value = "fill", brush.height or map:height(x, y)
+    stroke.share = math.min(strength, 1)
+  elseif op == "smooth" then
+    stroke.value, stroke.share = 1 / 25, math.min(strength, 1)
+  end
+  return apply(map, stroke, nil, { x, y, brush.radius })
+end
+
+---@param map rezmela.Heightmap
+---@param factor number
+---@return true? ok
+---@return string? message
+function strokes.multiply(map, factor)
+  local ok, message = check_numbers("the factor", factor)
+  if not ok then return nil, message end
+  return apply(map, { op = "scale", value = factor })
+end
+
+---@param map rezmela.Heightmap
+---@param min number
+---@param max number
+---@return true? ok
+---@return string? message
+function strokes.rescale(map, min, max)
+  local ok, message = check_numbers("min", min, "max", max)
+  if not ok then return nil, message end
+  if min > max then return nil, "min must not be above max" end
+  if min == max then return map:fill(min) end
+  local least, most = map:summary()
+  if least == most then return true end
+  local factor = (max - min) / (most - least)
+  return apply(map, { op = "scale", value = factor, offset = min - least * factor })
+end
+
+return strokes

@@ -1,0 +1,252 @@
+---`world.terrain`: the heights of a region, and every way to change them. docs/land.md is its
+---manual. A change happens whole or not at all.
+local clip = require("rezmela.land.clip")
+local core = require("rezmela.core")
+local exporter = require("rezmela.land.exporter")
+local files = require("rezmela.files")
+local importer = require("rezmela.land.importer")
+local strokes = require("rezmela.land.strokes")
+
+---@class rezmela.Terrain
+---@field private stored rezmela.StoredMap
+---@field private parcels rezmela.Parcels
+local Terrain = {}
+Terrain.__index = Terrain
+Terrain.__name = "terrain"
+
+---@param stored rezmela.StoredMap
+---@param parcels rezmela.Parcels For the files that bring their own.
+---@return rezmela.Terrain
+local function new(stored, parcels)
+  return setmetatable({ stored = stored, parcels = parcels }, Terrain)
+end
+
+local function unchanged(ok, message, ...)
+  if ok then return ok end
+  return nil, message .. "; the land is unchanged", ...
+end
+
+---@return integer width
+---@return integer depth
+function Terrain:size()
+  return self.stored.map:size()
+end
+
+---The height at any position. Beyond the edge it is that of the edge.
+---@param x number
+---@param y number
+---@return number
+function Terrain:height(x, y)
+  return self.stored.map:height(x, y)
+end
+
+---The direction in which the ground faces, over the two metres around a position.
+---@param x number
+---@param y number
+---@return rezmela.Vec
+function Terrain:normal(x, y)
+  local map = self.stored.map
+  local width, depth = map:size()
+  local east, north = math.max(1, math.min(x, width - 2)), math.max(1, math.min(y, depth - 2))
+  if x - x ~= 0 or y - y ~= 0 then error("a position must be finite", 2) end
+  local westward = map:height(east - 1, north) - map:height(east + 1, north)
+  local southward = map:height(east, north - 1) - map:height(east, north + 1)
+  return core.vec(westward, southward, 2):unit()
+end
+
+---@return { width: integer, depth: integer, min: number, max: number, mean: number, sum: number }
+function Terrain:stats()
+  local width, depth = self:size()
+  local min, max, sum = self.stored.map:summary()
+  local mean = sum / (width * depth)
+  return { width = width, depth = depth, min = min, max = max, mean = mean, sum = sum }
+end
+
+---Sets the point at or south-west of a position.
+---@param x number
+---@param y number
+---@param height number
+---@return true? ok
+---@return string? message
+function Terrain:set(x, y, height)
+  local map = self.stored.map
+  local width, depth = map:size()
+  if not (x >= 0 and x < width and y >= 0 and y < depth) then
+    local text = "(%s, %s) is outside the %d x %d m region"
+    return unchanged(nil, text:format(x, y, width, depth))
+  end
+  return unchanged(map:set(math.floor(x), math.floor(y), height))
+end
+
+---@param height number
+---@return true? ok
+---@return string? message
+function Terrain:fill(height)
+  return unchanged(self.stored.map:fill(height))
+end
+
+---@param op "fill"|"raise"|"lower"|"min"|"max"|"smooth"|"noise"
+---@param value number
+---@param options? { rectangle?: number[], ellipse?: number[], taper?: number }
+---@return true? ok
+---@return string? message
+function Terrain:modify(op, value, options)
+  return unchanged(strokes.modify(self.stored.map, op, value, options or {}))
+end
+
+---@param brush rezmela.Brush
+---@return true? ok
+---@return string? message
+function Terrain:brush(brush)
+  return unchanged(strokes.brush(self.stored.map, brush))
+end
+
+---@param metres number
+function Terrain:elevate(metres)
+  return self:modify("raise", metres)
+end
+
+---@param metres number
+function Terrain:lower(metres)
+  return self:modify("lower", metres)
+end
+
+---Raises what is below a height.
+---@param height number
+function Terrain:min(height)
+  return self:modify("min", height)
+end
+
+---Lowers what is above a height.
+---@param height number
+function Terrain:max(height)
+  return self:modify("max", height)
+end
+
+---@param factor number
+function Terrain:multiply(factor)
+  return unchanged(strokes.multiply(self.stored.map, factor))
+end
+
+---Stretches the present range of heights onto a new one.
+---@param min number
+---@param max number
+function Terrain:rescale(min, max)
+  return unchanged(strokes.rescale(self.stored.map, min, max))
+end
+
+---@param axis "x"|"y" "x" swaps east and west, "y" north and south.
+function Terrain:flip(axis)
+  if axis ~= "x" and axis ~= "y" then return unchanged(nil, 'flip takes "x" or "y"') end
+  return self.stored.map:flip(axis)
+end
+
+---Gives each point the height that a function returns for it; nil leaves the point as it is.
+---@param effect fun(x: integer, y: integer, height: number): number?
+---@return true? ok
+---@return string? message
+function Terrain:effect(effect)
+  local map <close> = self.stored.map:clone()
+  local width, depth = map:size()
+  for y = 0, depth - 1 do
+    for x = 0, width - 1 do
+      local height = effect(x, y, map:height(x, y))
+      if height then
+        local ok, message = map:set(x, y, height)
+        if not ok then return unchanged(nil, ("at (%d, %d): %s"):format(x, y, message)) end
+      end
+    end
+  end
+  return self.stored.map:paste(map, 0, 0)
+end
+
+---Makes the present land the one that `revert` goes back to.
+---@return true
+function Terrain:bake()
+  self.stored:bake()
+  return true
+end
+
+---@return true? ok
+---@return string? message
+function Terrain:revert()
+  return unchanged(self.stored:revert())
+end
+
+---Copies a rectangle, or with no arguments all the land, as bytes for `paste`.
+---@param x0? number
+---@param y0? number
+---@param x1? number
+---@param y1? number
+---@return string? bytes
+---@return string? message
+function Terrain:copy(x0, y0, x1, y1)
+  return clip.copy(self.stored, x0 and { x0, y0, x1, y1 })
+end
+
+---Puts copied land back where it came from.
+---@param bytes string
+---@param options? { progress?: fun(fraction: number) }
+---@return true? ok
+---@return string? message
+function Terrain:paste(bytes, options)
+  return unchanged(clip.paste(self.stored, bytes, options and options.progress))
+end
+
+---@param bytes string
+---@param name string The file's name, whose extension tells the format.
+---@param options? rezmela.ImportOptions
+---@return rezmela.Imported? imported
+---@return string? message
+---@return rezmela.ImportQuestion? question If the import can go ahead once somebody has chosen.
+function Terrain:import(bytes, name, options)
+  return unchanged(importer.file(self.stored, self.parcels, bytes, name, options or {}))
+end
+
+---@param format string An extension, or a file name that has one.
+---@param options? rezmela.ExportOptions
+---@return string? bytes
+---@return string? message
+function Terrain:export(format, options)
+  return exporter.file(self.stored.map, format, options or {})
+end
+
+---@param path string
+---@param options? rezmela.ImportOptions
+function Terrain:load(path, options)
+  local bytes, message = files.read(path, importer.MAX_BYTES)
+  if not bytes then return unchanged(nil, message) end
+  return self:import(bytes, path, options)
+end
+
+---With `tile`, the file is a larger map, and the other tiles it already has are kept.
+---@param path string
+---@param options? rezmela.ExportOptions
+---@return true? ok
+---@return string? message
+function Terrain:save(path, options)
+  local bytes, message, existing
+  if options and options.tile and files.is_file(path) then
+    existing, message = files.read(path, importer.MAX_BYTES)
+    if not existing then return nil, message end
+  end
+  bytes, message = exporter.file(self.stored.map, path, options or {}, existing)
+  if not bytes then return nil, ("%s: %s; nothing was written"):format(path, message) end
+  return files.write(path, bytes)
+end
+
+---@param form? "legacy"|"regular2D"|"compressed2D"|"gzip"
+---@return integer? revision
+---@return string blob_or_message
+function Terrain:to_blob(form)
+  return exporter.blob(self.stored.map, form)
+end
+
+---@param revision integer
+---@param blob string
+---@param options? rezmela.ImportOptions
+function Terrain:from_blob(revision, blob, options)
+  return unchanged(importer.blob(self.stored, revision, blob, options or {}))
+end
+
+return { new = new }
