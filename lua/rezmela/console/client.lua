@@ -1,0 +1,114 @@
+---A connection to the console socket of a served world.
+local core = require("rezmela.core")
+local wire = require("rezmela.console.wire")
+
+---@class rezmela.console.Client
+---@field net rezmela.Net
+---@field id integer
+---@field write fun(text: string) Takes the output; it goes to standard output by default.
+---@field pid? integer The server's.
+---@field ended? boolean The server has gone, or this process has been told to stop.
+---@field status? integer What the last command gave to os.exit.
+local Client = {}
+Client.__index = Client
+
+local GONE = "the server has stopped"
+
+---@param text string
+local function write_out(text)
+  io.stdout:write(text)
+  io.stdout:flush()
+end
+
+---Returns just nil when nobody serves the world, and a message too when its socket is barred.
+---@param folder string
+---@return rezmela.console.Client? client
+---@return string? message
+function Client.connect(folder)
+  local net = core.net.new()
+  local id, message, unserved = net:connect_local(folder .. "/" .. wire.SOCKET)
+  if not id then
+    net:close()
+    return nil, not unserved and message or nil
+  end
+  net:catch_signals()
+  return setmetatable({ net = net, id = id, write = write_out }, Client)
+end
+
+function Client:interrupt()
+  self.net:send(self.id, wire.INTERRUPT)
+end
+
+---Deals with what has come, and stops at the first thing that the caller must know of.
+---@param seconds number How long to wait for something.
+---@return string? kind "signal", or the kind of a message that ends a command.
+---@return string? text
+function Client:poll(seconds)
+  self.net:wait(seconds)
+  for event, id, bytes in self.net.next, self.net do
+    if event == "signal" then
+      self.ended = self.ended or id ~= "INT"
+      return event
+    elseif event == "close" then
+      self.ended = true
+      return wire.FAILED, GONE
+    end
+    local kind, text = bytes:sub(1, 1), bytes:sub(2)
+    if kind == wire.HELLO then
+      self.pid = math.tointeger(tonumber(text))
+    elseif kind == wire.OUTPUT then
+      self.write(text)
+    else
+      return kind, text
+    end
+  end
+  return nil
+end
+
+---Sends one message and waits for its end. A signal interrupts it, and a second one stops waiting.
+---@param message string
+---@return string? answer
+---@return string? message
+function Client:ask(message)
+  if self.ended or not self.net:send(self.id, message) then return nil, GONE end
+  local interrupted = false
+  while true do
+    local kind, text = self:poll(math.huge)
+    if kind == "signal" then
+      self:interrupt()
+      self.ended, interrupted = self.ended or interrupted, true
+      if self.ended then return nil, "interrupted" end
+    elseif kind == wire.FAILED then
+      return nil, text ~= "" and text or nil
+    elseif kind then
+      self.status = kind == wire.EXIT and math.tointeger(tonumber(text)) or nil
+      return text
+    end
+  end
+end
+
+---Runs Lua in the server. What it prints, and its results, go to `write`.
+---@param code string
+---@return true? ok
+---@return string? message
+function Client:evaluate(code)
+  local answer, message = self:ask(wire.EVALUATE .. code)
+  return answer and true, message
+end
+
+---Has the server run the `apply` of a subcommand. Paths in `args` must be absolute.
+---@param name string
+---@param args table
+---@return true? ok
+---@return string? message
+function Client:command(name, args)
+  local answer, message = self:ask(wire.COMMAND .. assert(core.pack.encode { name, args }))
+  return answer and true, message
+end
+
+function Client:close()
+  self.net:close()
+end
+Client.__close = Client.close
+
+return Client

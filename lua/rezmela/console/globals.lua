@@ -1,0 +1,82 @@
+---The globals of a console, and of `rezmela run`.
+local core = require("rezmela.core")
+
+local globals = {}
+
+---Has the loading functions give their chunks these globals, as Lua's own give theirs.
+---@param env table
+local function add_loaders(env)
+  function env.load(chunk, name, mode, own)
+    return load(chunk, name, mode, own or env)
+  end
+  function env.loadfile(path, mode, own)
+    return loadfile(path, mode, own or env)
+  end
+  function env.dofile(path)
+    return assert(loadfile(path, "bt", env))()
+  end
+end
+
+---The scripts' timer, whose `wait` also works outside a spawned coroutine.
+---@param engine rezmela.Engine
+---@return table
+local function new_timer(engine)
+  local timer = {}
+  for name, call in pairs(engine.runtime.timer) do
+    timer[name] = call
+  end
+  function timer.wait(seconds)
+    if engine.runtime:waker() then return engine.runtime.timer.wait(seconds) end
+    local start, asked = timer.now(), false
+    engine.world:wait(function()
+      local over = asked and timer.now() - start >= seconds - 1e-9
+      asked = true
+      return over or nil
+    end)
+  end
+  return timer
+end
+
+---@class rezmela.console.Terminal
+---@field write fun(text: string) Shows text at the console.
+---@field following table<any, fun()> How to stop each thing that it follows.
+
+---@param engine rezmela.Engine
+---@param terminal? rezmela.console.Terminal Standard output by default.
+---@param variables? table Holds what is assigned to new names, for consoles that share them.
+---@return table
+function globals.new(engine, terminal, variables)
+  terminal = terminal
+    or {
+      write = function(text)
+        io.stdout:write(text)
+      end,
+      following = {},
+    }
+  local env = {}
+  for name, value in pairs(_G) do
+    env[name] = value
+  end
+  env._G, env.arg = env, nil
+  env.world, env.vec, env.timer = engine.world, core.vec, new_timer(engine)
+  add_loaders(env)
+
+  function env.print(...)
+    local texts = table.pack(...)
+    for index = 1, texts.n do
+      texts[index] = tostring(texts[index])
+    end
+    terminal.write(table.concat(texts, "\t") .. "\n")
+  end
+
+  return setmetatable(env, {
+    __newindex = variables,
+    __index = function(_, name)
+      local value = variables and variables[name]
+      if value == nil and name == "board" then return engine.world:require("board") end
+      return value
+    end,
+  })
+end
+
+return globals

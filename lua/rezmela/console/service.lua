@@ -1,0 +1,84 @@
+---The server's side of the console socket.
+local wire = require("rezmela.console.wire")
+
+---@class rezmela.console.Service
+---@field engine rezmela.Engine
+---@field net rezmela.Net
+---@field sessions rezmela.console.Session[] In order of arrival.
+---@field variables table Shared by all consoles.
+local Service = {}
+Service.__index = Service
+
+---Serves console.sock in the world's folder, until `net` closes.
+---@param engine rezmela.Engine
+---@param net rezmela.Net
+---@return rezmela.console.Service? service
+---@return string? message
+function Service.new(engine, net)
+  local ok, message = net:serve_local(engine.folder .. "/" .. wire.SOCKET)
+  if not ok then return nil, message end
+  return setmetatable({ engine = engine, net = net, sessions = {}, variables = {} }, Service)
+end
+
+---@param session rezmela.console.Session
+---@param bytes string
+function Service:hear(session, bytes)
+  local kind, text = bytes:sub(1, 1), bytes:sub(2)
+  if kind == wire.EVALUATE then
+    session:evaluate(text)
+  elseif kind == wire.COMMAND then
+    session:apply(text)
+  elseif kind == wire.INTERRUPT then
+    session:interrupt()
+  else
+    self.net:disconnect(session.id)
+  end
+end
+
+---Takes any event of the loop, and returns whether it was a console's.
+---@param kind string
+---@param id any
+---@param bytes any
+---@return boolean
+function Service:event(kind, id, bytes)
+  if kind == "local_open" then
+    local Session = require("rezmela.console.session")
+    table.insert(self.sessions, Session.new(self.engine, self.net, id, self.variables))
+    return true
+  end
+  for index, session in ipairs(self.sessions) do
+    if session.id == id and kind == "local_message" then
+      self:hear(session, bytes)
+      return true
+    elseif session.id == id and kind == "close" then
+      table.remove(self.sessions, index):close()
+      return true
+    end
+  end
+  return false
+end
+
+---Runs each command until it ends or waits. Comes before the frame's commit.
+function Service:frame()
+  for _, session in ipairs(self.sessions) do
+    session:resume()
+  end
+end
+
+---Sends output and results. Comes after every frame whose edits, if any, are on the disk.
+function Service:committed()
+  for _, session in ipairs(self.sessions) do
+    session:flush()
+  end
+end
+
+---Whether a console needs further frames.
+---@return boolean
+function Service:busy()
+  for _, session in ipairs(self.sessions) do
+    if session.command or session.ending or session.output[1] then return true end
+  end
+  return false
+end
+
+return Service

@@ -1,0 +1,162 @@
+---One attached console, as the server sees it: its globals, its command and its unsent output.
+local core = require("rezmela.core")
+local globals = require("rezmela.console.globals")
+local input = require("rezmela.console.input")
+local show = require("rezmela.console.show")
+local wire = require("rezmela.console.wire")
+
+---@class rezmela.console.Session
+---@field engine rezmela.Engine
+---@field net rezmela.Net
+---@field id integer
+---@field terminal rezmela.console.Terminal
+---@field env table
+---@field command? thread
+---@field output string[] Waits for the commit, since it may tell of an edit.
+---@field output_size integer
+---@field ending? string The message that ends the command, which waits likewise.
+---@field closed? true
+local Session = {}
+Session.__index = Session
+
+local PAUSE_AT = 1 << 20 -- Bytes of unsent output at which a command waits for its console.
+local REFUSE_AT = 32 << 20
+
+---Raised by os.exit, which must end the console and not the server.
+local Exit = {}
+
+---@param library table
+---@param name string
+---@param replacement function
+---@return table
+local function with(library, name, replacement)
+  local copy = {}
+  for key, value in pairs(library) do
+    copy[key] = value
+  end
+  copy[name] = replacement
+  return copy
+end
+
+---@param engine rezmela.Engine
+---@param net rezmela.Net
+---@param id integer
+---@param variables table
+---@return rezmela.console.Session
+function Session.new(engine, net, id, variables)
+  local self = { engine = engine, net = net, id = id, output = {}, output_size = 0 }
+  setmetatable(self, Session)
+  self.terminal = {
+    write = function(text)
+      self:write(text)
+    end,
+    following = {},
+  }
+  self.env = globals.new(engine, self.terminal, variables)
+  self.env.io = with(io, "write", function(...)
+    self:write(table.concat { ... })
+    return self.env.io
+  end)
+  self.env.os = with(os, "exit", function(status)
+    error(setmetatable({ status = status == false and 1 or math.tointeger(status) or 0 }, Exit))
+  end)
+  net:send(id, wire.HELLO .. core.system.pid())
+  return self
+end
+
+---@return integer bytes
+function Session:backlog()
+  return self.output_size + self.net:queued(self.id)
+end
+
+---A timer or a trace cannot wait for a console that has stopped reading, so that console goes.
+---@param text string
+function Session:write(text)
+  if self.closed then return self.engine.log:write("print", (text:gsub("\n$", ""))) end
+  local own = coroutine.running() == self.command
+  if self:backlog() > REFUSE_AT then
+    if own then error("too much output at once", 0) end
+    self.net:disconnect(self.id)
+    return self:stop_following()
+  end
+  self.output[#self.output + 1], self.output_size = text, self.output_size + #text + 32
+  while own and self:backlog() > PAUSE_AT and coroutine.isyieldable() do
+    coroutine.yield()
+  end
+end
+
+---@param failure any
+---@return string
+local function ending_of(failure)
+  if getmetatable(failure) == Exit then return wire.EXIT .. failure.status end
+  return wire.FAILED .. (failure == nil and "error with no message" or show.results(failure))
+end
+
+---@param body fun(): string Returns the message that ends the command.
+function Session:begin(body)
+  if self.command or self.ending then return self.net:disconnect(self.id) end
+  self.command = coroutine.create(body)
+end
+
+---@param code string
+function Session:evaluate(code)
+  self:begin(function()
+    local chunk, message = input.compile(code, self.env)
+    if not chunk then return wire.FAILED .. message end
+    local results = table.pack(chunk())
+    if results.n > 0 then self:write(show.results(table.unpack(results, 1, results.n)) .. "\n") end
+    return wire.DONE
+  end)
+end
+
+---@param packed string
+function Session:apply(packed)
+  local print = self.env.print
+  self:begin(function()
+    local name, args = table.unpack(assert(core.pack.decode(packed)), 1, 2)
+    local ok, message = require("rezmela.cli." .. name).apply(self.engine, args, print)
+    return ok and wire.DONE or wire.FAILED .. (message or "")
+  end)
+end
+
+---Ends the command where it stands, closing its to-be-closed variables.
+---@param ending string
+function Session:finish(ending)
+  local command = assert(self.command)
+  self.command, self.ending = nil, ending
+  coroutine.close(command)
+end
+
+function Session:interrupt()
+  if self.command then self:finish(wire.FAILED .. "interrupted") end
+end
+
+function Session:resume()
+  local command = self.command
+  if not command then return end
+  self.engine:request(function()
+    local ran, result = coroutine.resume(command)
+    if coroutine.status(command) == "dead" then self:finish(ran and result or ending_of(result)) end
+  end)
+end
+
+function Session:flush()
+  if self.output[1] then self.net:send(self.id, wire.OUTPUT .. table.concat(self.output)) end
+  if self.ending then self.net:send(self.id, self.ending) end
+  self.output, self.output_size, self.ending = {}, 0, nil
+end
+
+function Session:stop_following()
+  for key, stop in pairs(self.terminal.following) do
+    self.terminal.following[key] = nil
+    stop()
+  end
+end
+
+function Session:close()
+  self:stop_following()
+  self:interrupt()
+  self.closed, self.output = true, {}
+end
+
+return Session

@@ -1,0 +1,17 @@
+---What a console and its server say to each other. A message is one of these bytes, then its text.
+return {
+  SOCKET = "console.sock",
+
+  -- From the console.
+  EVALUATE = "e", -- Lua code.
+  COMMAND = "c", -- A subcommand's name and arguments, packed.
+  COMPLETE = "t", -- The line up to the cursor. Answered with DONE and one choice to a line.
+  INTERRUPT = "i",
+
+  -- From the server.
+  HELLO = "h", -- Its process id.
+  OUTPUT = "o",
+  DONE = "d",
+  FAILED = "f", -- The message, if there is one.
+  EXIT = "x", -- The status given to os.exit.
+}
