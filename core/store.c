@@ -137,11 +137,11 @@ static void roll_back(rz_store *store) {
   store->played = 0;
 }
 
-/* Playing the whole stage twice gives what playing it once does, so a failed rollback is safe. */
+/* Playing the stage again from its start is harmless, so a failed rollback is too. */
 static rz_status play_stage(rz_store *store) {
   end_read(store);
   rz_status status = RZ_OK;
-  if (rz_store_pending(store) && sqlite3_get_autocommit(store->db)) {
+  if (sqlite3_get_autocommit(store->db)) { /* Reads share it too, which spares each a lock. */
     store->played = 0;
     status = execute(store, "BEGIN");
   }
@@ -202,8 +202,10 @@ static void set_spilling(rz_store *store, bool spilling) {
 }
 
 rz_status rz_store_commit(rz_store *store) {
-  end_read(store);
-  if (!rz_store_pending(store)) return RZ_OK;
+  if (!rz_store_pending(store)) {
+    roll_back(store);
+    return RZ_OK;
+  }
   if (store->retrying) { /* A disk that stays full must not fill the memory too. */
     roll_back(store);
     rz_stage_compact(&store->stage);

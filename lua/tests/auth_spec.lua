@@ -57,7 +57,10 @@ describe("a token", function()
     local world, asset = auth:issue {}, auth:issue { scope = "asset" }
     assert.equal("visitor", auth:verify(world, "asset").role)
     assert.equal("asset", auth:verify(asset, "asset").scope)
-    assert.same({ nil, "the token's scope is 'asset', not 'world'" }, { auth:verify(asset, "world") })
+    assert.same(
+      { nil, "the token's scope is 'asset', not 'world'" },
+      { auth:verify(asset, "world") }
+    )
     assert.is_nil(auth:verify(world, "travel"))
   end)
 

@@ -1,0 +1,183 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "file.h"
+#include "scarce.h"
+#include "stage.h"
+#include "store.h"
+
+enum { GROUPS = 4, KEYS = 5, LONGEST = 6000 };
+
+/* The sizes of the values, or 0 for none: of items, then of records. */
+typedef struct model {
+  size_t sizes[2][GROUPS][KEYS];
+} model;
+
+static const char NAMES[] = "abcde", VALUE[LONGEST];
+static char folder[32], path[64], error[RZ_STORE_ERROR_SIZE];
+static rz_store *store;
+static unsigned seed = 1;
+
+static int below(int limit) { return rand_r(&seed) % limit; }
+
+/* Makes the system refuse every write that reaches past `size` in any file. */
+static void limit_files(rlim_t size) {
+  struct rlimit limit;
+  getrlimit(RLIMIT_FSIZE, &limit);
+  limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
+  setrlimit(RLIMIT_FSIZE, &limit);
+}
+
+static int set_up(void **state) {
+  (void)state;
+  snprintf(folder, sizeof folder, "/tmp/rezmela-XXXXXX");
+  if (!mkdtemp(folder)) return -1;
+  snprintf(path, sizeof path, "%s/world.db", folder);
+  return rz_store_open(path, &store, error) != RZ_OK;
+}
+
+/* Fails if anything else has been left in the folder. */
+static int tear_down(void **state) {
+  (void)state;
+  rz_store_close(store);
+  unlink(path);
+  return rmdir(folder);
+}
+
+static rz_row row_of(bool record, int group, int key) {
+  rz_row row = {.key = {NAMES, (size_t)key}};
+  if (record)
+    row.space = (rz_bytes){NAMES, (size_t)group};
+  else
+    row.id = group;
+  return row;
+}
+
+static void write_randomly(model *m) {
+  bool record = below(2), whole = below(12) == 0, deleting = record && below(4) == 0;
+  int group = below(GROUPS), key = whole ? 0 : below(KEYS);
+  rz_row row = row_of(record, group, key);
+  rz_store_action action = record ? RZ_STORE_PUT : RZ_STORE_PUT_ITEM;
+  if (whole)
+    action = record ? RZ_STORE_CLEAR : RZ_STORE_DROP_ITEM;
+  else if (deleting)
+    action = RZ_STORE_DELETE;
+  else
+    row.value = (rz_bytes){VALUE, 1 + (size_t)below(LONGEST)};
+  rz_status status = rz_store_write(store, action, &row);
+  if (status == RZ_ERR_MEMORY) return;
+  assert_int_equal(status, RZ_OK);
+  if (whole) memset(m->sizes[record][group], 0, sizeof m->sizes[0][0]);
+  m->sizes[record][group][key] = row.value.size;
+}
+
+static void compare(const model *m) {
+  for (int i = 0; i < 2 * GROUPS * KEYS; i++) {
+    int record = i % 2, group = i / 2 % GROUPS, key = i / 2 / GROUPS;
+    rz_row row = row_of(record, group, key);
+    rz_status status = record ? rz_store_get(store, &row) : rz_store_seek_item(store, &row);
+    assert_true(status == RZ_OK || status == RZ_ERR_MISSING);
+    bool found = status == RZ_OK && (record || row.id == group) && row.key.size == (size_t)key;
+    assert_int_equal(found ? row.value.size : 0, m->sizes[record][group][key]);
+  }
+}
+
+static void commits_are_whole_or_kept_for_the_next(void **state) {
+  (void)state;
+  model staged = {0}, durable = {0};
+  int failures = 0, successes = 0;
+  for (int round = 0; round < 400; round++) {
+    allocations_left = below(4) == 0 ? below(6) : -1;
+    for (int writes = below(30); writes > 0; writes--) write_randomly(&staged);
+    if (below(2)) compare(&staged);
+    limit_files(below(4) ? (rlim_t)below(90000) : RLIM_INFINITY);
+    rz_status status = rz_store_commit(store);
+    limit_files(RLIM_INFINITY);
+    allocations_left = -1;
+    assert_true(status == RZ_OK || status == RZ_ERR_IO);
+    assert_int_equal(rz_store_pending(store), status != RZ_OK);
+    if (status == RZ_OK) durable = staged;
+    *(status == RZ_OK ? &successes : &failures) += 1;
+    if (below(10) == 0) {
+      rz_store_close(store);
+      assert_int_equal(rz_store_open(path, &store, error), RZ_OK);
+      staged = durable;
+    }
+    compare(&staged);
+  }
+  assert_int_equal(rz_store_check(store), RZ_OK);
+  assert_true(failures > 100 && successes > 50);
+}
+
+static void an_idle_commit_needs_no_disk(void **state) {
+  (void)state;
+  limit_files(0);
+  rz_status status = rz_store_commit(store);
+  limit_files(RLIM_INFINITY);
+  assert_int_equal(status, RZ_OK);
+}
+
+static void a_full_disk_leaves_the_old_file_whole(void **state) {
+  (void)state;
+  char copy[64];
+  snprintf(copy, sizeof copy, "%s/copy", folder);
+  assert_int_equal(rz_file_replace(copy, "old", 3, false), 0);
+  limit_files(1000);
+  int replaced = rz_file_replace(copy, VALUE, LONGEST, false);
+  rz_status backed_up = rz_store_backup(store, copy);
+  limit_files(RLIM_INFINITY);
+  assert_int_equal(replaced, EFBIG);
+  assert_int_equal(backed_up, RZ_ERR_IO);
+  struct stat file;
+  assert_int_equal(stat(copy, &file), 0);
+  assert_int_equal(file.st_size, 3);
+  unlink(copy);
+}
+
+static void rewriting_a_row_does_not_grow_a_stalled_stage(void **state) {
+  (void)state;
+  rz_stage stage = {0};
+  rz_row row = {.id = 1, .value = {VALUE, 100}};
+  assert_int_equal(rz_stage_add(&stage, RZ_STORE_PUT_ITEM, &row), RZ_OK);
+  size_t one = stage.size;
+  for (int i = 0; i < 1000; i++)
+    assert_int_equal(rz_stage_add(&stage, RZ_STORE_PUT_ITEM, &row), RZ_OK);
+  rz_stage_compact(&stage);
+  assert_int_equal(stage.size, one);
+  rz_stage_clear(&stage);
+}
+
+static void opening_without_memory_is_refused(void **state) {
+  (void)state;
+  rz_store *second;
+  allocations_left = 0;
+  assert_int_equal(rz_store_open(path, &second, error), RZ_ERR_MEMORY);
+  assert_null(second);
+  assert_string_equal(error, "not enough memory");
+}
+
+#define STORE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+  signal(SIGXFSZ, SIG_IGN);
+  const struct CMUnitTest tests[] = {
+      STORE_TEST(commits_are_whole_or_kept_for_the_next),
+      STORE_TEST(an_idle_commit_needs_no_disk),
+      STORE_TEST(a_full_disk_leaves_the_old_file_whole),
+      STORE_TEST(opening_without_memory_is_refused),
+      cmocka_unit_test(rewriting_a_row_does_not_grow_a_stalled_stage),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
