@@ -15,8 +15,8 @@
 enum { SIDE = 256, CELLS = 27, SECTORS = 10, ITEMS = 700, CLIENTS = 3, STEPS = 12000 };
 
 typedef struct item {
-  int version; /* 0 while it does not exist. */
   double at[3];
+  int version; /* 0 while it does not exist. */
   uint32_t audience;
   int32_t cell_x, cell_z;
 } item;
