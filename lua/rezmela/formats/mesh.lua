@@ -108,16 +108,11 @@ function mesh.build(parts)
   return surfaces
 end
 
----Returns the box round some parts, without making their triangles.
----@param parts rezmela.Primitive[]
----@param bounds? rezmela.Bounds A box to widen.
----@return rezmela.Bounds
-function mesh.bounds(parts, bounds)
-  bounds = transform.enclose({}, bounds)
-  for _, part in ipairs(parts) do
-    transform.enclose(place(part), bounds)
-  end
-  return bounds
+---Returns the points of a part, where it stands, without making its triangles.
+---@param part rezmela.Primitive
+---@return rezmela.Triple[]
+function mesh.points(part)
+  return (place(part))
 end
 
 return mesh

@@ -22,7 +22,7 @@ local transform = require("rezmela.formats.mesh.transform")
 local model = {}
 
 model.MAX_BYTES = 256 * 1024
-local MAX_PARTS, MAX_NAMES, MAX_REACH = 5000, 255, 10000
+local MAX_PARTS, MAX_POINTS, MAX_NAMES, MAX_REACH = 5000, 100000, 255, 10000
 local ORIGIN = { 0, 0, 0 }
 local REFLECTIONS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
 
@@ -63,6 +63,15 @@ local function open_link(layout, part, parent, outer)
   return link
 end
 
+local function add_primitive(layout, part, link, frame, look)
+  local primitive = { transform = frame, color = look.color, alpha = look.alpha, glow = look.glow }
+  link.primitives[#link.primitives + 1] = setmetatable(primitive, { __index = part })
+  local points = mesh.points(primitive)
+  layout.points = layout.points + #points
+  if layout.points > MAX_POINTS then refuse(nil, "has over %d points", MAX_POINTS) end
+  layout.bounds = transform.enclose(points, layout.bounds)
+end
+
 ---Adds a part to a link as primitives in the model's axes. `look` is what its groups hand down.
 local function lay_out(layout, part, link, outer, look)
   if part.name then link = open_link(layout, part, link, outer) end
@@ -81,29 +90,17 @@ local function lay_out(layout, part, link, outer, look)
       for _, member in ipairs(part.members or {}) do
         lay_out(layout, member, link, inner, look)
       end
-      if part.shape then
-        local primitive = { transform = inner, color = look.color, alpha = look.alpha }
-        primitive.glow = look.glow
-        link.primitives[#link.primitives + 1] = setmetatable(primitive, { __index = part })
-      end
+      if part.shape then add_primitive(layout, part, link, inner, look) end
     end
   end
 end
 
-local function measure(link, bounds)
-  bounds = mesh.bounds(link.primitives, bounds)
-  for _, child in ipairs(link.children) do
-    measure(child, bounds)
-  end
-  return bounds
-end
-
 local function assemble(whole)
   local root = { number = 1, pivot = ORIGIN, primitives = {}, children = {} }
-  local layout = { names = {}, links = {}, count = -1 } -- The outermost group is not the author's.
+  -- The count leaves out the outermost group, which is not the author's.
+  local layout = { names = {}, links = {}, count = -1, points = 0 }
   lay_out(layout, whole, root, transform.identity, {})
-  local bounds = measure(root)
-  if bounds.min[1] > bounds.max[1] then refuse(nil, "has no shapes") end
+  local bounds = layout.bounds or refuse(nil, "has no shapes")
   for axis = 1, 3 do
     if not (bounds.min[axis] >= -MAX_REACH and bounds.max[axis] <= MAX_REACH) then
       refuse(nil, "reaches over %d m from its origin", MAX_REACH)

@@ -13,7 +13,7 @@ function container.pack(document, binary)
     bytes = bytes .. padding:rep(-#bytes % 4)
     return string.pack("<I4c4", #bytes, kind) .. bytes
   end
-  local body = chunk("JSON", assert(json.encode(document)), " ")
+  local body = chunk("JSON", json.encode(document), " ")
   if #binary > 0 then body = body .. chunk("BIN\0", binary, "\0") end
   return string.pack("<c4I4I4", "glTF", 2, HEADER + #body) .. body
 end

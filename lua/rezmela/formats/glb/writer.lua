@@ -1,6 +1,7 @@
 ---Builds a .glb file from meshes and nodes given in world axes. glTF is y-up, so a world
 ---{ x, y, z } is written as { x, z, -y }.
 local container = require("rezmela.formats.glb.container")
+local json = require("rezmela.core").json
 local transform = require("rezmela.formats.mesh.transform")
 
 ---@class rezmela.GlbWriter
@@ -106,7 +107,7 @@ function Writer:material(surface)
     or self:append("materials", {
       pbrMetallicRoughness = { baseColorFactor = color, metallicFactor = 0 },
       alphaMode = surface.blend and "BLEND" or nil,
-      extensions = surface.glow and { [UNLIT] = {} } or nil,
+      extensions = surface.glow and { [UNLIT] = setmetatable({}, json.object) } or nil,
     })
   return self.materials[key]
 end

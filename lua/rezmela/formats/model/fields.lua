@@ -1,6 +1,7 @@
 ---Checks the fields of a model's parts. Each reader returns a clean copy, or nil and what would do.
 local outline = require("rezmela.formats.mesh.outline")
 local palette = require("rezmela.formats.model.palette")
+local spelling = require("rezmela.spelling")
 
 local fields = {}
 
@@ -112,7 +113,7 @@ local function sorted_keys(readers)
     keys[#keys + 1] = key
   end
   table.sort(keys)
-  return table.concat(keys, ", ")
+  return keys
 end
 
 ---Returns a checked copy of the named fields of `given`, or raises.
@@ -134,7 +135,10 @@ function fields.check(kind, given, readers, has_members)
       end
       checked[key] = clean
     elseif not (has_members and math.type(key) == "integer") then
-      error(("%s has no field %s; it takes %s"):format(kind, show(key), sorted_keys(readers)), 0)
+      local known = sorted_keys(readers)
+      local hint = spelling.hint(tostring(key), known)
+      if hint == "" then hint = "; it takes " .. table.concat(known, ", ") end
+      error(("%s has no field %s%s"):format(kind, show(key), hint), 0)
     end
   end
   return checked

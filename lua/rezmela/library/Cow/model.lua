@@ -1,0 +1,28 @@
+return group {
+  color = "white",
+  box { size = { 1.7, 0.72, 0.8 }, base = { 0, 0, 0.62 }, bevel = 0.15 },
+  box { size = { 0.62, 0.74, 0.62 }, base = { -0.38, 0, 0.81 }, bevel = 0.15, color = "black" },
+  box { size = { 0.5, 0.74, 0.46 }, base = { 0.32, 0, 0.7 }, bevel = 0.08, color = "black" },
+  box { size = { 0.2, 0.2, 0.65 }, base = { 0.6, 0.22, 0.1 }, taper = -0.3, mirror = "xy" },
+  box { size = { 0.21, 0.21, 0.1 }, base = { 0.6, 0.22, 0 }, mirror = "xy", color = "black" },
+  sphere { size = { 0.36, 0.3, 0.26 }, pos = { -0.3, 0, 0.6 }, sides = 6, color = "pink" },
+  rod { from = { -0.83, 0, 1.3 }, to = { -0.98, 0, 0.7 }, size = 0.05 },
+  cone { size = { 0.12, 0.12, 0.25 }, base = { -0.99, 0, 0.52 }, sides = 5, color = "black" },
+  group {
+    pos = { 1.03, 0, 1.3 },
+    rot = { 0, 20, 0 },
+    box { size = { 0.55, 0.38, 0.42 }, bevel = 0.08, color = "black" },
+    box { size = { 0.45, 0.12, 0.43 }, pos = { 0.04, 0, 0.01 } },
+    box { size = { 0.22, 0.34, 0.28 }, pos = { 0.32, 0, -0.06 }, bevel = 0.06, color = "pink" },
+    box { size = { 0.06, 0.39, 0.06 }, pos = { 0.1, 0, 0.07 } },
+    box { size = { 0.06, 0.72, 0.12 }, pos = { -0.14, 0, 0.09 }, color = "black" },
+    cone {
+      size = { 0.07, 0.07, 0.2 },
+      base = { -0.08, 0.13, 0.18 },
+      rot = { -30, 0, 0 },
+      sides = 5,
+      mirror = "y",
+      color = "cream",
+    },
+  },
+}

@@ -1,0 +1,12 @@
+return group {
+  scale = { 0.94, 0.9, 0.95 },
+  person { top = "pink", legs = "navy", shoes = "white", skin = "peach", hair = "straw" },
+  box { size = { 0.13, 0.27, 0.36 }, pos = { -0.075, 0, 1.55 }, bevel = 0.04, color = "straw" },
+  box {
+    size = { 0.32, 0.5, 0.42 },
+    base = { 0, 0, 0.54 },
+    taper = 0.26,
+    bevel = 0.04,
+    color = "purple",
+  },
+}

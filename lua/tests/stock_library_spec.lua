@@ -1,0 +1,105 @@
+local card = require("rezmela.formats.card")
+local files = require("rezmela.files")
+local glb = require("rezmela.formats.glb")
+local mesh = require("rezmela.formats.mesh")
+local model = require("rezmela.formats.model")
+local objects = require("rezmela.formats.objects")
+
+local LIBRARY = files.home .. "/library/"
+local categories =
+  assert(objects.parse(assert(files.read(LIBRARY .. "Objects.txt")), "Objects.txt"))
+
+local function model_of(name)
+  return assert(model.parse(assert(files.read(LIBRARY .. name .. "/model.lua")), name))
+end
+
+-- The heights at which a vertical line meets faces that look up, and those that look down.
+local function crossings(surfaces, x, y)
+  local floors, ceilings = {}, {}
+  for _, surface in ipairs(surfaces) do
+    for at = 1, #surface.indices, 3 do
+      local function corner(index)
+        return surface.points[surface.indices[at + index % 3] + 1]
+      end
+      local area, height, least, most = 0, 0, 0, 0
+      for index = 0, 2 do
+        local b, c = corner(index + 1), corner(index + 2)
+        local weight = (b[1] - x) * (c[2] - y) - (b[2] - y) * (c[1] - x)
+        area, height = area + weight, height + weight * corner(index)[3]
+        least, most = math.min(least, weight), math.max(most, weight)
+      end
+      if math.abs(area) > 1e-9 and (least == 0 or most == 0) then
+        table.insert(area > 0 and floors or ceilings, height / area)
+      end
+    end
+  end
+  return floors, ceilings
+end
+
+-- Walks along x from the ground, and returns where something first gets in the way.
+local function walk(name, from, to)
+  local surfaces, foot = mesh.build(model_of(name).root.primitives), 0
+  for x = from, to, from < to and 0.09 or -0.09 do
+    local floors, ceilings = crossings(surfaces, x, 0.013)
+    local reach, inside = foot + 0.25, 0
+    foot = 0
+    for _, height in ipairs(floors) do
+      if height <= reach then foot = math.max(foot, height) end
+      if height > reach then inside = inside + 1 end
+    end
+    for _, height in ipairs(ceilings) do
+      if height > reach + 1.8 then inside = inside - 1 end
+    end
+    if inside > 0 then return x end
+  end
+end
+
+describe("the stock library", function()
+  it("lists each of its objects once", function()
+    local listed = { "Objects.txt" }
+    for _, category in ipairs(categories) do
+      table.move(category.objects, 1, #category.objects, #listed + 1, listed)
+    end
+    table.sort(listed)
+    assert.same(files.list(LIBRARY), listed)
+    assert.is_true(#listed > 56)
+  end)
+
+  for _, category in ipairs(categories) do
+    it("has small, sound models that stand on the ground: " .. category.name, function()
+      for _, name in ipairs(category.objects) do
+        local parsed = model_of(name)
+        local bytes = model.to_glb(parsed)
+        local info = assert(glb.inspect(bytes, name))
+        assert.same({}, info.warnings)
+        assert.same(parsed.parts, info.parts)
+        assert.is_true(#bytes < 100000, name)
+        assert.is_true(parsed.bounds.min[3] < (category.name == "Buildings" and -0.2 or 0.03), name)
+        local config = files.read(LIBRARY .. name .. "/config.ini") or ""
+        assert.same({}, select(2, card.parse(config, name, card.OBJECT)))
+      end
+    end)
+  end
+
+  it("has roads that fit a 10 m module", function()
+    for _, name in ipairs { "Road", "Road Bend", "Road Junction", "Road Crossing", "Crossroads" } do
+      local bounds = model_of(name).bounds
+      for axis = 1, 2 do
+        assert.near(-5, bounds.min[axis], 0.001)
+        assert.near(5, bounds.max[axis], 0.001)
+      end
+    end
+    assert.near(10, model_of("Bridge").bounds.max[1], 0.001)
+  end)
+
+  it("has bridges that can be walked over", function()
+    assert.is_nil(walk("Bridge", -11, 11))
+    assert.is_nil(walk("Footbridge", -6, 6))
+  end)
+
+  it("has buildings that can be walked into, as far as the back", function()
+    assert.near(-4.7, walk("School", 9, -9), 0.1)
+    assert.near(-3.4, walk("Barn", 9, -9), 0.1)
+    assert.is_nil(walk("Tent", 5, -2.5))
+  end)
+end)
