@@ -30,7 +30,7 @@ target_link_libraries(rz PUBLIC PkgConfig::DEPS m)
 # Builds the Lua module rezmela.NAME from the C files in FOLDER. The interpreter supplies Lua itself.
 function(lua_module NAME FOLDER)
   file(GLOB SOURCES CONFIGURE_DEPENDS ${FOLDER}/*.c)
-  add_library(${NAME} MODULE ${SOURCES})
+  add_library(${NAME} MODULE ${SOURCES} bindings/glue.c)
   set_target_properties(${NAME} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib/rezmela)
   target_include_directories(${NAME} PRIVATE bindings)
   target_include_directories(${NAME} SYSTEM PRIVATE ${LUA_INCDIR})

@@ -44,7 +44,10 @@ static void push_row(lua_State *L, sqlite3_stmt *statement) {
     case SQLITE_INTEGER: lua_pushinteger(L, sqlite3_column_int64(statement, column)); break;
     case SQLITE_FLOAT: lua_pushnumber(L, sqlite3_column_double(statement, column)); break;
     default: {
-      const char *bytes = sqlite3_column_blob(statement, column);
+      /* OpenSimulator's files keep text as UTF-16, which only the text call converts. */
+      const void *bytes = sqlite3_column_type(statement, column) == SQLITE_TEXT
+                              ? sqlite3_column_text(statement, column)
+                              : sqlite3_column_blob(statement, column);
       lua_pushlstring(L, bytes, sqlite3_column_bytes(statement, column));
     }
     }

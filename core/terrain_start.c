@@ -61,13 +61,13 @@ static double rolling_height(double east, double north, double scale) {
   double relief = hills + ranges;
   if (relief < 0) relief = 9 * relief / (9 - relief); /* Hollows become shallow lakes. */
 
-  double course = 80 + 11 * sin(y / 24 + 0.9) + 70 * sin(y / 170) * ease(60, 300, fabs(y));
+  double course = 84 + 13 * sin(y / 21 + 1.1) + 70 * sin(y / 170) * ease(60, 300, fabs(y));
   double river = fabs(x - course) + 2 * rz_noise(x / 19, y / 19);
   double lake = hypot(x - 58, (y + 112) * 1.35) + 11 * rough(x / 75 + 9, y / 75, 2);
   double valley = ease(6, 48 + out / 8, river) * ease(46, 105, lake);
 
-  double height = meadow + relief * ease(58, 135, out) * valley;
-  height = mix(fmin(height, 17.6), height, ease(0, 14, river));
+  double height = meadow + relief * ease(58, 135, out) * (relief > 0 ? valley : 1);
+  height = mix(fmin(height, 17.2), height, ease(-4, 21, river));
   return mix(fmin(height, 15), height, ease(22, 66, lake));
 }
 
