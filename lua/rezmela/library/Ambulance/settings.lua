@@ -1,0 +1,3 @@
+return {
+  { name = "lights", label = "Blue lights", type = "choice", choices = { "On", "Off" } },
+}

@@ -1,0 +1,3 @@
+return {
+  { name = "lock", label = "Lock", type = "choice", choices = { "Unlocked", "Locked" } },
+}

@@ -1,0 +1,3 @@
+return {
+  { name = "rotors", label = "Rotors", type = "choice", choices = { "Turning", "Stopped" } },
+}

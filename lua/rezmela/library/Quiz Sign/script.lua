@@ -1,0 +1,42 @@
+-- Puts its question to whoever touches it, in private. Settings stay on the server, so a visitor's
+-- browser is never told which choice is right.
+local asking = {}
+
+local function buttons_of(quiz)
+  local buttons = {}
+  for letter in ("ABCD"):gmatch(".") do
+    if quiz[letter] ~= "" then buttons[#buttons + 1] = letter .. ". " .. quiz[letter] end
+  end
+  return buttons
+end
+
+local function mark(quiz, visitor, button)
+  local right = button:sub(1, 1) == quiz.answer
+  visitor:tell(right and "Right! " .. quiz.explanation or "Not quite. Touch the sign to try again.")
+  world:record(
+    "answer",
+    visitor,
+    ("%s %s (%s)"):format(quiz.question, button, right and "right" or "wrong")
+  )
+end
+
+function on.start()
+  self:part("face"):set { Text = self.settings.question, TextColor = "#26282e" }
+end
+
+on.settings = on.start
+
+function on.touch(touch)
+  -- The reply is marked by the question as it was asked, even if it is edited meanwhile.
+  local visitor, quiz = touch.visitor, self.settings
+  if asking[visitor.key] then return end
+  if quiz[quiz.answer] == "" then
+    visitor:tell("This sign is not ready: its right answer is an empty choice.", "warning")
+    return
+  end
+  local question = { title = "Quiz", text = quiz.question, buttons = buttons_of(quiz) }
+  asking[visitor.key] = visitor:ask(question, function(reply)
+    asking[visitor.key] = nil
+    if reply then mark(quiz, visitor, reply.button) end
+  end)
+end

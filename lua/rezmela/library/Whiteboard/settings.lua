@@ -1,0 +1,4 @@
+return {
+  { name = "text", label = "Text", type = "text", default = "Today's lesson" },
+  { name = "ink", label = "Pen", type = "color", default = "#27375c" },
+}
