@@ -50,7 +50,7 @@ static void modify_part(const void *context, rz_rect part, double *heights) {
 
   for (int y = part.y0; y < part.y1; y++)
     for (int x = part.x0; x < part.x1; x++, heights++) {
-      double value, share = reach_point(stroke, x, y, &value);
+      double value = 0, share = reach_point(stroke, x, y, &value);
       if (share == 0) continue;
       double old = *heights, goal = value;
       switch (stroke->op) {
