@@ -1,5 +1,4 @@
 -- Scratch folders and sample files for the specs.
-local busted = require("busted")
 local lfs = require("lfs")
 
 local files = {}
@@ -45,8 +44,15 @@ end
 -- Returns the path of a third-party sample, or skips the running spec if it is not there.
 function files.shared(name)
   local path = lfs.currentdir() .. "/../shared/" .. name
-  if not lfs.attributes(path) then busted.pending("needs ../shared/" .. name) end
-  return path
+  if lfs.attributes(path) then return path end
+  -- What `pending` raises inside a spec. The module's function of that name only declares one.
+  local reason = "needs ../shared/" .. name
+  error(setmetatable({ message = reason }, {
+    __type = "pending",
+    __tostring = function()
+      return reason
+    end,
+  }))
 end
 
 return files
