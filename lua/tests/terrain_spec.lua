@@ -199,8 +199,8 @@ describe("an oblong region with ground at 1,500 m", function()
     end
     assert.equal(1512.34, land.terrain:height(700, 500))
     assert.near(1512.34, tile_height(land:tile(2, 2, 1), 47, 61), 0.001)
-    for _, outside in ipairs { { 0, 12, 0 }, { 0, 0, 8 }, { 3, 2, 0 }, { 8, 0, 0 }, { 0, -1, 0 } } do
-      assert.is_nil(land:tile(table.unpack(outside)))
+    for _, tile in ipairs { { 0, 12, 0 }, { 0, 0, 8 }, { 3, 2, 0 }, { 8, 0, 0 }, { 0, -1, 0 } } do
+      assert.is_nil(land:tile(table.unpack(tile)))
     end
     assert.is_nil(land:tile(0, 1 << 40, 0))
   end)

@@ -97,10 +97,9 @@ end
 function details.encode(slots)
   local records = {}
   for slot, parcel in pairs(slots) do
-    local rule, names = parcel.build, {}
-    if type(rule) == "table" then
-      rule, names = "list", rule
-    end
+    local listed = type(parcel.build) == "table"
+    local rule = listed and "list" or parcel.build
+    local names = listed and parcel.build or {} --[[@as table]]
     local layout, owner = RECORD .. ("s2"):rep(#names), parcel.owner or ""
     local record =
       layout:pack(slot, parcel.id, parcel.name, owner, rule, #names, table.unpack(names))

@@ -23,6 +23,7 @@ Parcels.__name = "parcels"
 
 local SQUARE = 4
 local LIMIT = core.parcel.LIMIT
+local MOST_DIVIDED = 1000 -- Leaves room for the parcels that growing and `replace` add.
 local MAX_GRID_BYTES = 1 << 20 -- Bounds the work of tracing outlines.
 local FIRST_NAME = "Common land"
 local HEADER = "<I4I4I8s4" -- Width, depth, last id, grid; the details of each parcel follow.
@@ -196,11 +197,13 @@ function Parcels:divide(x0, y0, x1, y1, changes)
     return unchanged(('the rectangle is the whole of "%s"'):format(parent.name))
   end
   local name = "Parcel " .. self.last_id + 1
-  local parcel = { name = name, owner = parent.owner, build = parent.build }
-  parcel, message = details.change(parcel, changes or {})
-  if not parcel then return unchanged(message) end
+  local inherited = { name = name, owner = parent.owner, build = parent.build }
+  local parcel, cause = details.change(inherited, changes or {})
+  if not parcel then return unchanged(cause) end
+  if count(self.slots) >= MOST_DIVIDED then
+    return unchanged(("a region can be divided into at most %d parcels"):format(MOST_DIVIDED))
+  end
   local slot = self:add(parcel)
-  if not slot then return unchanged(("a region holds at most %d parcels"):format(LIMIT)) end
   self.grid:paint(x0, y0, x1, y1, slot)
   self:redrawn()
   return self:describe(slot)

@@ -79,7 +79,9 @@ function samples.relief(map, progress)
     return function()
       local south, north, fraction = next_band()
       if not south then return nil end
-      if progress then progress(fraction) end
+      if progress then
+        progress(fraction --[[@as number]])
+      end
       return map:get_samples(layout_of(encoding, width, north - south), 0, south, width, north)
     end
   end

@@ -98,7 +98,8 @@ function StoredMap.open(store, width, depth)
     store:put("land", "header", HEADER:pack(width, depth, edition))
   end
   local stored = { map = map, store = store, edition = edition, last_edition = edition }
-  return setmetatable(stored, StoredMap)
+  setmetatable(stored, StoredMap)
+  return stored
 end
 
 ---Puts the changed tiles in the store.

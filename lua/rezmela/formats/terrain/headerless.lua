@@ -9,15 +9,15 @@ local RAW = { kind = "ll_raw", scale = 1 / 128, north_first = true }
 ---The file does not tell its shape. It has the one given, else the region's, else a square.
 local function shape(points, options)
   if options.size then
-    local width, depth = table.unpack(options.size)
-    if width * depth == points then return width, depth end
+    local width, depth = math.floor(options.size[1]), math.floor(options.size[2])
+    if width * depth == points then return { width = width, depth = depth } end
     return nil,
       ("has %d points, and %d x %d would be %d"):format(points, width, depth, width * depth)
   end
   local width, depth = table.unpack(options.likely_size or { 0, 0 })
-  if width * depth == points then return width, depth end
+  if width * depth == points then return { width = width, depth = depth } end
   local side = math.floor(math.sqrt(points))
-  if side * side == points then return side, side end
+  if side * side == points then return { width = side, depth = side } end
   local text = "has %d points, which is neither the region's %d x %d nor a square: "
     .. "it is cut short, or its size must be given"
   return nil, text:format(points, width, depth)
@@ -29,9 +29,8 @@ local function read(encoding, what, bytes, options)
     local text = "has %d bytes, and %s has %d for each point: it is cut short or of another format"
     return nil, text:format(#bytes, what, size)
   end
-  local width, depth = shape(#bytes // size, options)
-  if not width then return nil, depth end
-  local fields = { width = width, depth = depth }
+  local fields, message = shape(#bytes // size, options)
+  if not fields then return nil, message end
   for key, value in pairs(encoding) do
     fields[key] = value
   end
