@@ -1,4 +1,5 @@
 -- Scratch folders and sample files for the specs.
+local busted = require("busted")
 local lfs = require("lfs")
 
 local files = {}
@@ -41,18 +42,18 @@ function files.write(path, bytes)
   assert(file:write(bytes))
 end
 
+-- Only a spec's own `pending` skips it; the module's function of that name declares a new spec.
+local running
+busted.subscribe({ "test", "start" }, function(spec)
+  running = spec
+  return nil, true
+end)
+
 -- Returns the path of a third-party sample, or skips the running spec if it is not there.
 function files.shared(name)
   local path = lfs.currentdir() .. "/../shared/" .. name
-  if lfs.attributes(path) then return path end
-  -- What `pending` raises inside a spec. The module's function of that name only declares one.
-  local reason = "needs ../shared/" .. name
-  error(setmetatable({ message = reason }, {
-    __type = "pending",
-    __tostring = function()
-      return reason
-    end,
-  }))
+  if not lfs.attributes(path) then running.env.pending("needs ../shared/" .. name) end
+  return path
 end
 
 return files
