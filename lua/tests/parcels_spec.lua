@@ -181,6 +181,12 @@ describe("parcels", function()
     assert.equal('only Ana may build on "<b>Ana’s|=1"', why)
   end)
 
+  it("are announced once after a change", function()
+    parcels:set(1, { name = "Green" })
+    assert.same({ nil, true }, { site.land:stage() })
+    assert.same({ nil, false }, { site.land:stage() })
+  end)
+
   it("are handed out as copies", function()
     parcels:set(1, { build = { "Bo" } }).build[1] = "Eve"
     assert.same({ "Bo" }, parcels:at(0, 0).build)

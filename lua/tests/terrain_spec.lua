@@ -127,7 +127,7 @@ describe("a frame", function()
     local site <close> = support.site(256)
     site.terrain:fill(21)
     site.terrain:set(3, 3, 21)
-    assert.is_nil(site.land:stage())
+    assert.same({ nil, false }, { site.land:stage() })
     assert.is_false(site.store:pending())
   end)
 

@@ -118,9 +118,9 @@ end
 
 ---Puts what changed in the store.
 ---@return rezmela.Area[]? areas Where heights changed since the last call.
+---@return boolean parcels Whether the parcels did.
 function Land:stage()
-  self.parcels:stage()
-  return self.stored:stage()
+  return self.stored:stage(), self.parcels:stage()
 end
 
 ---Heights for a browser to draw, laid out as core/terrain_tile.h says.

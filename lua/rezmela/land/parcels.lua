@@ -109,11 +109,13 @@ function Parcels:redrawn()
 end
 
 ---Puts the parcels in the store if they changed.
+---@return boolean changed
 function Parcels:stage()
-  if self.staged == self.version then return end
+  if self.staged == self.version then return false end
   local header = HEADER:pack(self.width, self.depth, self.last_id, self.grid:save())
   self.store:put("land", "parcels", header .. details.encode(self.slots))
   self.staged = self.version
+  return true
 end
 
 ---@private
