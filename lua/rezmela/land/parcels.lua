@@ -205,7 +205,7 @@ function Parcels:divide(x0, y0, x1, y1, changes)
   if count(self.slots) >= MOST_DIVIDED then
     return unchanged(("a region can be divided into at most %d parcels"):format(MOST_DIVIDED))
   end
-  local slot = self:add(parcel)
+  local slot = assert(self:add(parcel))
   self.grid:paint(x0, y0, x1, y1, slot)
   self:redrawn()
   return self:describe(slot)
