@@ -82,13 +82,15 @@ export class Land extends Emitter<Events> {
     const { width, depth } = this.client.region;
     const east = Math.min(Math.max(x, 0), width - 1e-6);
     const north = Math.min(Math.max(y, 0), depth - 1e-6);
+    let outdated: Tile | undefined;
     for (let level = 0; level <= TOP_LEVEL; level++) {
       const side = TILE_SQUARES << level;
       const key = keyOf(level, Math.floor(east / side), Math.floor(north / side));
-      const tile = this.entries.get(key)?.tile;
-      if (tile) return heightIn(tile, east, north);
+      const entry = this.entries.get(key);
+      if (entry?.tile && !entry.stale) return heightIn(entry.tile, east, north);
+      outdated ??= entry?.tile;
     }
-    return undefined;
+    return outdated && heightIn(outdated, east, north);
   }
 
   private async load(entry: Entry): Promise<void> {

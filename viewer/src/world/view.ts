@@ -1,6 +1,19 @@
+import { Ray, Vector2, Vector3 } from "three";
 import type { Client } from "../net/client.ts";
 import { Emitter } from "../net/emitter.ts";
-import type { Vec } from "../net/protocol.ts";
+import type { ClientMessage, Trip, Vec } from "../net/protocol.ts";
+import { Hand } from "./control/hand.ts";
+import { type Click, Input } from "./control/input.ts";
+import { Pad } from "./control/pad.ts";
+import { toVec, towards, UP } from "./math.ts";
+import { Pictures } from "./models/pictures.ts";
+import { installProbe } from "./probe.ts";
+import { cast, describe } from "./scenery/contact.ts";
+import { World } from "./world.ts";
+import "./world.css";
+
+export { NoWebGLError } from "./stage.ts";
+export type { Pictures };
 
 export type Mode = "overview" | "walk";
 
@@ -10,16 +23,6 @@ export interface Viewpoint {
   heading: number;
 }
 
-/** Pictures of a Displayable. Each canvas is cached and shared: draw it, do not move it. */
-export interface Pictures {
-  /** A square three-quarter view on a clear background. */
-  thumbnail(displayId: number): Promise<HTMLCanvasElement>;
-  /** From above with north up, covering exactly the x-y footprint of the `AABB`. */
-  top(displayId: number): Promise<HTMLCanvasElement>;
-}
-
-export class NoWebGLError extends Error {}
-
 interface Events {
   mode: Mode;
   flying: boolean;
@@ -28,30 +31,247 @@ interface Events {
   problem: string;
 }
 
+const REPORT_MS = 110;
+/** Seconds of a stall that are made up for. */
+const LONGEST_CATCH_UP = 3;
+const TURN_DEGREES_A_SECOND = 110;
+
 /**
  * The 3D world, filling `container`, with its own touch controls. It may be made before or after
  * the client has entered. Throws NoWebGLError. Keys are left alone while the focus is in a form
  * field, a dialog or an element with the attribute `data-keys`.
  */
 export class WorldView extends Emitter<Events> {
-  mode: Mode = "walk";
-  flying = false;
-  readonly viewpoint: Viewpoint = { pos: [0, 0, 0], heading: 90 };
-  readonly pictures: Pictures = {
-    thumbnail: () => new Promise(() => {}),
-    top: () => new Promise(() => {}),
-  };
+  readonly pictures: Pictures;
+  viewpoint: Viewpoint = { pos: [0, 0, 0], heading: 90 };
+  private readonly world: World;
+  private readonly input: Input;
+  private readonly pad: Pad;
+  private readonly hand: Hand;
+  private entered = false;
+  private clock = performance.now();
+  private reported = "";
+  private wasFlying = false;
+  /** Where the pointer has moved to, until the cursor has been set for it. */
+  private hovered?: Vector2;
+  /** The heading to keep through a teleport that a change of mode asked for. */
+  private keptHeading?: number;
 
   constructor(
-    readonly container: HTMLElement,
-    readonly client: Client,
+    container: HTMLElement,
+    private readonly client: Client,
   ) {
     super();
+    const root = Object.assign(document.createElement("div"), { className: "world-view" });
+    this.world = new World(root, client);
+    const { stage, scenery, library, rig } = this.world;
+    container.append(root);
+    this.pictures = new Pictures(client, library, stage.renderer);
+    this.hand = new Hand(client, scenery, stage, rig);
+    this.input = new Input(stage.canvas);
+    this.pad = new Pad(root, this.input);
+    this.listen();
+    if (client.you) this.enter();
+    installProbe(client, this.world, this.hand, () => this.advance(performance.now()));
+
+    const frame = () => {
+      requestAnimationFrame(frame);
+      if (!this.entered || !stage.visible) return;
+      this.advance(performance.now());
+      this.world.present(this.clock / 1000);
+    };
+    requestAnimationFrame(frame);
+    // A timer of its own keeps the avatar going however seldom the world is drawn.
+    setInterval(() => this.report(), REPORT_MS);
+  }
+
+  get mode(): Mode {
+    return this.world.rig.walking ? "walk" : "overview";
+  }
+
+  /** Walking begins where the overview was looking, if the visitor may teleport. */
+  set mode(mode: Mode) {
+    if (mode === this.mode) return;
+    const { rig, walker } = this.world;
+    if (mode === "walk") {
+      this.descend();
+    } else {
+      rig.survey.heading = rig.chase.heading;
+      rig.focus(walker.pos);
+    }
+    rig.walking = mode === "walk";
+    this.showControls();
+    this.emit("mode", mode);
+  }
+
+  get flying(): boolean {
+    return this.world.walker.flying;
+  }
+
+  set flying(flying: boolean) {
+    const { you } = this.client;
+    const { walker } = this.world;
+    if (flying === walker.flying || you?.frozen) return;
+    if (flying && !you?.can_fly) {
+      this.emit("problem", "Flying is not allowed just now.");
+      return;
+    }
+    if (flying) this.mode = "walk";
+    walker.flying = flying;
+    this.announce();
   }
 
   /** Switches to the overview and shows that point. */
   focus(pos: Vec): void {
     this.mode = "overview";
-    this.viewpoint.pos = pos;
+    this.world.rig.focus(new Vector3().fromArray(pos));
+  }
+
+  private listen(): void {
+    const { client, input, hand } = this;
+    const { rig, stage } = this.world;
+    client.on("you", () => (this.entered ? this.showControls() : this.enter()));
+    client.on("teleport", (trip) => this.arrive(trip));
+    client.on("welcome", (trip) => {
+      // Coming back to much the same place, the visitor need notice nothing.
+      const moved = this.world.walker.pos.distanceTo(new Vector3().fromArray(trip.pos)) > 2;
+      if (moved && this.mode === "walk") this.arrive(trip);
+      else if (moved) this.world.walker.arrive(trip);
+      this.reported = "";
+    });
+    input.on("steer", (time) => this.advance(time));
+    input.on("look", (moved) => rig.look(moved));
+    input.on("pan", (moved) => {
+      if (rig.walking) rig.look(moved);
+      else rig.slide(-moved.x / stage.height, moved.y / stage.height);
+    });
+    input.on("zoom", ({ factor, at }) => rig.zoom(factor, factor < 1 ? hand.groundAt(at) : undefined));
+    input.on("click", (click) => this.click(click));
+    input.on("use", () => this.use());
+    input.on("hover", (at) => {
+      this.hovered = at;
+    });
+    input.on("fly", () => {
+      this.flying = !this.flying;
+    });
+  }
+
+  private enter(): void {
+    const { client } = this;
+    this.entered = true;
+    this.arrive(client.trip);
+    if (client.you?.role !== "visitor") this.mode = "overview";
+    for (const item of client.items.values()) this.world.rig.direct(item);
+    this.world.rig.shown.follow(this.world.rig.steered, Infinity, 1);
+    this.showControls();
+  }
+
+  private arrive(trip: Trip): void {
+    const { walker, rig } = this.world;
+    walker.arrive({ ...trip, heading: this.keptHeading ?? trip.heading });
+    rig.arrive(walker.pos, walker.heading);
+    this.keptHeading = undefined;
+  }
+
+  /** Sends the avatar to the overview's target, or to open ground just short of it. */
+  private descend(): void {
+    const { client } = this;
+    const { rig, walker, scenery } = this.world;
+    const { target, heading } = rig.survey;
+    rig.chase.heading = heading;
+    const there = Math.hypot(target.x - walker.pos.x, target.y - walker.pos.y) < 2;
+    if (there || !client.you?.can_teleport || client.you.frozen) return;
+    const spots = Array.from({ length: 15 }, (_, index) => {
+      const spot = target.clone().addScaledVector(towards(heading), -2 * index).round();
+      spot.clamp(new Vector3(1, 1, 0), new Vector3(client.region.width - 1, client.region.depth - 1, 0));
+      return spot.setZ(client.land.height(spot.x, spot.y) ?? target.z);
+    });
+    const open = (spot: Vector3) => {
+      const ray = new Ray(spot.clone().addScaledVector(UP, 100), UP.clone().negate());
+      return !cast(scenery.pieces((sphere) => ray.intersectsSphere(sphere)), ray, 99.5);
+    };
+    const spot = open(spots[0]) ? spots[0] : spots.find((at, index) => index > 1 && open(at) && open(spots[index - 1]));
+    const { x, y, z } = spot ?? spots[0];
+    this.keptHeading = heading;
+    this.ask({ t: "go", address: `${client.region.name}/${x}/${y}/${Math.ceil(z)}` });
+  }
+
+  private click({ at, long, shift, ctrl }: Click): void {
+    const hit = this.hand.itemAt(at);
+    if (hit) this.ask({ t: "touch", ...describe(hit), action: long ? "long" : "click", shift, ctrl });
+  }
+
+  private use(): void {
+    const { rig, walker, stage } = this.world;
+    const middle = new Vector2(stage.width / 2, stage.height / 2);
+    if (!rig.walking) {
+      this.click({ at: middle, long: false, shift: false, ctrl: false });
+      return;
+    }
+    const touch = this.hand.ahead(walker.pos, rig.chase.heading);
+    if (touch) this.ask({ t: "touch", ...touch });
+  }
+
+  private ask(message: ClientMessage): void {
+    this.client.request(message).catch((error: Error) => {
+      this.keptHeading = undefined;
+      this.emit("problem", error.message);
+    });
+  }
+
+  private showControls(): void {
+    this.pad.showLifts(this.mode === "walk" && this.client.you?.can_fly === true);
+  }
+
+  /** Brings the world up to a time in milliseconds. Keys call it, so that every tap counts. */
+  private advance(time: number): void {
+    const seconds = Math.min((time - this.clock) / 1000, LONGEST_CATCH_UP);
+    if (!this.entered || seconds <= 0) return;
+    this.clock = time;
+    const { input } = this;
+    const { rig, walker, weather, library } = this.world;
+    const wish = new Vector3();
+    const turn = input.axis("turn") * TURN_DEGREES_A_SECOND * seconds;
+    rig.steered.heading += turn;
+    if (rig.walking) {
+      const heading = rig.chase.heading - turn / 2;
+      if (turn !== 0 && !this.client.you?.frozen) walker.heading = rig.chase.heading;
+      wish.addScaledVector(towards(heading), input.axis("forward"));
+      wish.addScaledVector(towards(heading - 90), input.axis("right"));
+      wish.clampLength(0, 1).setZ(input.axis("up"));
+    } else {
+      rig.slide(0.9 * input.axis("right") * seconds, 0.6 * input.axis("forward") * seconds);
+    }
+    // With no connection the avatar would only be put back when it returned.
+    if (this.client.status !== "online") wish.set(0, 0, 0);
+    this.world.advance(time / 1000, seconds, () =>
+      walker.advance(wish, weather.water, library.loading, seconds),
+    );
+    this.announce();
+  }
+
+  private announce(): void {
+    const { rig, walker } = this.world;
+    if (this.wasFlying !== walker.flying) this.emit("flying", walker.flying);
+    this.wasFlying = walker.flying;
+    const pos = toVec(rig.walking ? walker.pos : rig.shown.target);
+    const heading = ((rig.shown.heading % 360) + 360) % 360;
+    this.client.zones.centre(pos[0], pos[1]);
+    if (`${pos} ${heading}` === `${this.viewpoint.pos} ${this.viewpoint.heading}`) return;
+    this.viewpoint = { pos, heading };
+    this.emit("viewpoint", this.viewpoint);
+  }
+
+  private report(): void {
+    if (!this.entered) return;
+    this.advance(performance.now());
+    const move = { ...this.world.walker.report, trip: this.client.trip.trip };
+    const text = JSON.stringify(move);
+    if (text !== this.reported) this.client.send({ t: "move", ...move });
+    this.reported = text;
+    if (!this.hovered) return;
+    const touchable = this.hand.itemAt(this.hovered)?.piece.thing.item.touchable === true;
+    this.world.stage.canvas.classList.toggle("world-touchable", touchable);
+    this.hovered = undefined;
   }
 }

@@ -1,0 +1,208 @@
+import { PerspectiveCamera, Ray, Sphere, type Vector2, Vector3 } from "three";
+import type { Client } from "../../net/client.ts";
+import type { Item, Vec } from "../../net/protocol.ts";
+import { approach, clamp, degToRad, radToDeg, towards, UP } from "../math.ts";
+import { distanceToLand } from "../nature/terrain.ts";
+import { cast } from "../scenery/contact.ts";
+import type { Scenery } from "../scenery/scenery.ts";
+import { type Limits, Orbit } from "./orbit.ts";
+
+const FIELD_OF_VIEW = 50;
+const EYE_HEIGHT = 1.6;
+const DEGREES_A_PIXEL = 0.28;
+const WALK_LIMITS: Limits = { pitch: [-60, 85], distance: [0.05, 60] };
+/** Metres from which a point is shown when nothing says otherwise. */
+const USUAL_DISTANCE = 60;
+/** The share of the view, from its middle to its edge, in which a point is well in view. */
+const WELL_IN_VIEW = 0.65;
+
+/** The camera: behind the avatar, over the land, or held by an item with the able Camera. */
+export class Rig {
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  /** Where the camera is in this frame. */
+  readonly shown = new Orbit(0, 1);
+  readonly chase = new Orbit(12, 5.5);
+  /** Where the overview is going. */
+  readonly survey = new Orbit(30, USUAL_DISTANCE);
+  walking = true;
+  private readonly locks = new Map<number, Orbit>();
+  /** What each Camera item last asked for. */
+  private readonly shots = new Map<number, string>();
+  /** Per second. A drag is followed at once, and a script's wish gently. */
+  private rate = Infinity;
+  /** Whether the overview's target keeps to the ground, as it does once the visitor moves it. */
+  private grounded = true;
+
+  constructor(
+    private readonly client: Client,
+    private readonly scenery: Scenery,
+  ) {
+    this.camera.up.copy(UP);
+    client.on("item", ({ item }) => this.direct(item));
+    client.on("gone", ({ id }) => {
+      this.locks.delete(id);
+      this.shots.delete(id);
+    });
+  }
+
+  /** The orbit that the visitor steers. */
+  get steered(): Orbit {
+    return this.walking ? this.chase : this.survey;
+  }
+
+  /** Puts both views at an avatar that has just arrived. */
+  arrive(pos: Vector3, heading: number): void {
+    this.chase.target.copy(pos).setZ(pos.z + EYE_HEIGHT);
+    this.survey.target.copy(pos);
+    this.chase.heading = this.survey.heading = heading;
+    this.grounded = true;
+    this.rate = Infinity;
+  }
+
+  look({ x, y }: Vector2): void {
+    if (this.locks.size > 0) return;
+    this.steered.heading -= x * DEGREES_A_PIXEL;
+    this.steered.pitch += y * DEGREES_A_PIXEL;
+    this.rate = 30;
+  }
+
+  /** Moves the overview by shares of the view's height. */
+  slide(right: number, forward: number): void {
+    if (this.locks.size > 0 || (right === 0 && forward === 0)) return;
+    const { target, heading, distance, pitch } = this.survey;
+    const metres = 2 * distance * Math.tan(degToRad(this.camera.fov / 2));
+    target.addScaledVector(towards(heading - 90), right * metres);
+    target.addScaledVector(towards(heading), (forward * metres) / Math.max(Math.sin(degToRad(pitch)), 0.4));
+    this.grounded = true;
+    this.rate = 30;
+  }
+
+  /** In the overview, the point `about` stays where it is in the picture. */
+  zoom(factor: number, about?: Vector3): void {
+    if (this.locks.size > 0) return;
+    const orbit = this.steered;
+    const before = orbit.distance;
+    // The offset lets the wheel pass between first and third person in a few notches.
+    orbit.distance = (orbit.distance + 1) * factor - 1;
+    orbit.limit(this.limits);
+    if (about && !this.walking) {
+      orbit.target.lerp(about, 1 - orbit.distance / before);
+      this.grounded = true;
+    }
+    this.rate = 14;
+  }
+
+  focus(pos: Vector3): void {
+    this.survey.target.copy(pos);
+    this.survey.distance = Math.min(this.survey.distance, USUAL_DISTANCE);
+    this.grounded = true;
+    this.rate = 6;
+  }
+
+  /** Takes in an item, which matters if it has the able Camera. */
+  direct(item: Item): void {
+    this.locks.delete(item.id);
+    const { Target, Eye, Distance, Locked } = item as Shot;
+    if (!item.ables?.includes("Camera") || !Target) return;
+    const shot = JSON.stringify([Target, Eye, Distance, Locked]);
+    const changed = shot !== this.shots.get(item.id);
+    this.shots.set(item.id, shot);
+    const wanted = new Orbit(this.survey.pitch, Distance || USUAL_DISTANCE);
+    wanted.heading = this.survey.heading;
+    wanted.target.fromArray(Target);
+    if (Eye) wanted.lookFrom(new Vector3().fromArray(Eye));
+    if (Locked) this.locks.set(item.id, wanted);
+    if (!changed) return;
+    this.rate = 5;
+    if (Locked || this.walking) return;
+    if (Eye) {
+      this.survey.follow(wanted, Infinity, 1);
+    } else {
+      if (this.shows(wanted.target, 2 * wanted.distance)) return;
+      this.survey.target.copy(wanted.target);
+      const { distance } = this.survey;
+      this.survey.distance = clamp(distance, wanted.distance / 2, 1.5 * wanted.distance);
+    }
+    this.grounded = false;
+  }
+
+  /** Moves the camera for this frame. Returns whether it moved. */
+  advance(avatar: Vector3, water: number, seconds: number): boolean {
+    const { shown, chase, survey, camera } = this;
+    const floor = ({ x, y, z }: Vector3) => Math.max(this.client.land.height(x, y) ?? z, water);
+    const lock = [...this.locks.values()].pop();
+    this.steered.limit(this.limits);
+    if (lock) {
+      shown.follow(lock, this.rate, seconds);
+    } else if (this.walking) {
+      const height = approach(chase.target.z, avatar.z + EYE_HEIGHT, 14, seconds);
+      chase.target.copy(avatar).setZ(clamp(height, avatar.z + 1, avatar.z + EYE_HEIGHT + 0.1));
+      const eased = approach(shown.distance, chase.distance, 8, seconds);
+      shown.follow(chase, Infinity, 1);
+      shown.distance = this.clearance(Math.min(eased, WALK_LIMITS.distance[1]), water);
+    } else {
+      const { width, depth } = this.client.region;
+      survey.target.x = clamp(survey.target.x, 0, width);
+      survey.target.y = clamp(survey.target.y, 0, depth);
+      if (this.grounded) survey.target.z = floor(survey.target);
+      shown.follow(survey, this.rate, seconds);
+    }
+    const eye = shown.eye;
+    if (!lock && !this.walking) eye.z = Math.max(eye.z, floor(eye) + 1);
+    const before = camera.matrixWorld.clone();
+    camera.position.copy(eye);
+    camera.lookAt(shown.target);
+    camera.updateMatrixWorld();
+    return camera.matrixWorld.elements.some((value, at) => Math.abs(value - before.elements[at]) > 1e-5);
+  }
+
+  /** Sets the lens for a view of that shape, seeing `reach` metres from the ground. */
+  frame(aspect: number, reach: number): void {
+    const { camera, shown } = this;
+    const { x, y, z } = camera.position;
+    const altitude = Math.max(z - (this.client.land.height(x, y) ?? z), 0);
+    // An upright phone keeps some breadth of view.
+    const half = Math.atan(Math.tan(degToRad(FIELD_OF_VIEW / 2)) / clamp(aspect, 0.65, 1));
+    camera.fov = 2 * radToDeg(half);
+    camera.aspect = aspect;
+    camera.near = Math.max(0.12, shown.distance / 40);
+    camera.far = reach + 3 * Math.max(shown.distance, altitude);
+    camera.updateProjectionMatrix();
+  }
+
+  private get limits(): Limits {
+    const { width, depth } = this.client.region;
+    return this.walking ? WALK_LIMITS : { pitch: [3, 89], distance: [2, 1.6 * Math.max(width, depth)] };
+  }
+
+  /** Whether the overview, once it has got where it is going, shows a point well. */
+  private shows(point: Vector3, range: number): boolean {
+    const camera = this.camera.clone();
+    camera.position.copy(this.survey.eye);
+    camera.lookAt(this.survey.target);
+    camera.updateMatrixWorld();
+    const { x, y, z } = point.clone().project(camera);
+    const inView = Math.max(Math.abs(x), Math.abs(y)) < WELL_IN_VIEW && Math.abs(z) < 1;
+    return inView && point.distanceTo(camera.position) < range;
+  }
+
+  /** How far behind the avatar the camera can be, with nothing solid between them. */
+  private clearance(wanted: number, water: number): number {
+    const margin = 0.3;
+    const ray = new Ray(this.chase.target, this.chase.back);
+    const range = new Sphere(ray.origin, wanted + margin);
+    const pieces = this.scenery
+      .pieces((sphere) => sphere.intersectsSphere(range))
+      .filter(({ thing, opacity }) => !thing.item.Phantom && opacity > 0);
+    const lowered = new Ray(ray.origin.clone().addScaledVector(UP, -0.15), ray.direction);
+    const land = distanceToLand(this.client.land, lowered, range.radius, water);
+    return clamp((cast(pieces, ray, land)?.distance ?? land) - margin, 0.05, wanted);
+  }
+}
+
+interface Shot extends Item {
+  Target?: Vec;
+  Eye?: Vec;
+  Distance?: number;
+  Locked?: boolean;
+}

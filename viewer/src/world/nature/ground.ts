@@ -1,0 +1,45 @@
+import { Color, MeshLambertMaterial } from "three";
+import type { Weather } from "./weather.ts";
+
+function glsl(color: string): string {
+  return `vec3(${new Color(color).toArray().map((value) => value.toFixed(4))})`;
+}
+
+const COLORING = /* glsl */ `
+  vec2 grain = texture2D(noise, vWorld.xy * 0.0045).rg - 0.5;
+  float above = vWorld.z - water;
+  float steep = 1.0 - vUp + 0.05 * grain.y;
+  vec3 land = mix(${glsl("#7dab57")}, ${glsl("#9cbd62")}, smoothstep(-0.25, 0.25, grain.x));
+  land = mix(land, ${glsl("#6f9a58")}, 0.7 * smoothstep(8.0, 70.0, above + 30.0 * grain.x));
+  land = mix(land, ${glsl("#a59a6c")}, smoothstep(0.13, 0.22, steep));
+  land = mix(land, ${glsl("#958d84")}, smoothstep(0.24, 0.32, steep));
+  land = mix(${glsl("#e2d0a0")}, land, smoothstep(0.3, 0.6, above + 0.25 * grain.y));
+
+  // Facets give the eye something to measure walking by, and fade before they can shimmer.
+  vec2 skewed = vec2(vWorld.x + 0.5 * vWorld.y, vWorld.y * 1.15) / 2.4;
+  vec2 facet = mod(floor(skewed), 64.0) + 0.37 * step(fract(skewed.x), fract(skewed.y));
+  float shade = fract(sin(dot(facet, vec2(12.9898, 78.233))) * 437.585) - 0.5;
+  land *= 1.0 + 0.08 * shade * smoothstep(110.0, 15.0, length(vViewPosition)) + 0.05 * grain.y;
+
+  land = mix(land, ${glsl("#1f6485")}, 1.0 - exp(0.4 * min(above, 0.0)));
+  land = mix(land, vec3(0.95), 0.6 * smoothstep(-0.09, -0.02, above) * step(above, -0.005));
+  diffuseColor.rgb = mix(land, vec3(dot(land, vec3(0.3, 0.6, 0.1))), wild);`;
+
+/** Colours land in world coordinates by its slope and height above the water. `wild` greys it. */
+export function groundMaterial(weather: Weather, wild: number): MeshLambertMaterial {
+  const material = new MeshLambertMaterial();
+  const varyings = "varying vec3 vWorld;\nvarying float vUp;\n";
+  const uniforms = "uniform sampler2D noise;\nuniform float water, wild;\n";
+  material.onBeforeCompile = (shader) => {
+    const { noise, water } = weather.uniforms;
+    Object.assign(shader.uniforms, { noise, water, wild: { value: wild } });
+    shader.vertexShader = shader.vertexShader.replace(
+      "void main() {",
+      `${varyings}void main() {\nvWorld = position;\nvUp = normal.z;`,
+    );
+    shader.fragmentShader = shader.fragmentShader
+      .replace("void main() {", `${varyings}${uniforms}void main() {`)
+      .replace("#include <color_fragment>", COLORING);
+  };
+  return material;
+}

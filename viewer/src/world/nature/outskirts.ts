@@ -1,0 +1,56 @@
+import { BufferGeometry, Float32BufferAttribute, Vector2 } from "three";
+import { heightIn, type Tile } from "../../net/land.ts";
+import type { Region } from "../../net/protocol.ts";
+import { lerp, smoothstep } from "../math.ts";
+import { noise } from "./noise.ts";
+import { gridIndices } from "./patch.ts";
+
+const SIDE_POINTS = 64;
+const CORNER_POINTS = 8;
+/** Metres out from the edge, outermost first. The last ring hangs below the edge. */
+const RINGS = [40000, 8000, 3000, 1500, 900, 620, 440, 310, 210, 130, 70, 28, 0, 0];
+
+/**
+ * Scenery beyond the region, in which nobody can walk: the edge carries on and becomes low hills,
+ * or open sea if it mostly lies under water.
+ */
+export function outskirts(root: Tile, { width, depth }: Region, water: number): BufferGeometry {
+  const corners = [
+    new Vector2(0, 0),
+    new Vector2(width, 0),
+    new Vector2(width, depth),
+    new Vector2(0, depth),
+  ];
+  const rim = corners.flatMap((corner, side) => {
+    const outward = (turn: number) => new Vector2(0, -1).rotateAround(new Vector2(), turn * Math.PI / 2);
+    const fan = Array.from({ length: CORNER_POINTS }, (_, index) => ({
+      at: corner,
+      out: outward(side - 1 + index / CORNER_POINTS),
+    }));
+    const edge = Array.from({ length: SIDE_POINTS }, (_, index) => ({
+      at: corner.clone().lerp(corners[(side + 1) % 4], index / SIDE_POINTS),
+      out: outward(side),
+    }));
+    return [...fan, ...edge];
+  });
+  rim.push(rim[0]);
+  const heights = rim.map(({ at }) => heightIn(root, at.x, at.y));
+  const typical = heights.slice().sort((a, b) => a - b)[heights.length >> 1];
+
+  const points = RINGS.flatMap((distance, ring) =>
+    rim.flatMap(({ at, out }, index) => {
+      const { x, y } = at.clone().addScaledVector(out, distance);
+      const swell = noise(x / 230 + 500, y / 230 + 500) ** 2 * smoothstep(distance, 40, 520);
+      const far = typical < water ? typical - 12 : typical + 55 * swell;
+      const z = lerp(heights[index], far, smoothstep(distance, 0, 260));
+      return [x, y, ring === RINGS.length - 1 ? z - 50 : z];
+    }),
+  );
+  const geometry = new BufferGeometry();
+  geometry.setAttribute("position", new Float32BufferAttribute(points, 3));
+  // The hanging ring is left out of the normals, or it would shade the edge like a cliff.
+  geometry.setIndex(gridIndices(rim.length, RINGS.length - 1)).computeVertexNormals();
+  const normals = geometry.attributes.normal.array;
+  normals.copyWithin(normals.length - 3 * rim.length, normals.length - 6 * rim.length);
+  return geometry.setIndex(gridIndices(rim.length, RINGS.length));
+}

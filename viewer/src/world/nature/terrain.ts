@@ -1,0 +1,114 @@
+import { type Material, Mesh, type Ray, type Scene, Vector3 } from "three";
+import type { Client } from "../../net/client.ts";
+import { type Land, TILE_SQUARES, type Tile } from "../../net/land.ts";
+import type { Sight } from "../sight.ts";
+import { groundMaterial } from "./ground.ts";
+import { outskirts } from "./outskirts.ts";
+import { Patch } from "./patch.ts";
+import type { Weather } from "./weather.ts";
+
+/** Patches kept after they have gone out of use. */
+const MOST_PATCHES = 250;
+const CHILDREN = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [1, 1],
+];
+
+export interface Plot {
+  patch: Patch;
+  mesh: Mesh;
+}
+
+/** The land, in tiles that are finer the nearer they are. */
+export class Terrain {
+  /** What the frame shows. */
+  plots: Plot[] = [];
+  private readonly cache = new Map<Tile, Plot>();
+  private readonly material: Material;
+  private readonly beyond: Mesh;
+  private root?: Tile;
+
+  constructor(
+    private readonly client: Client,
+    private readonly scene: Scene,
+    weather: Weather,
+  ) {
+    this.material = groundMaterial(weather, 0);
+    this.beyond = new Mesh(undefined, groundMaterial(weather, 0.22));
+    Object.assign(this.beyond, { receiveShadow: true, frustumCulled: false, renderOrder: 0.5 });
+  }
+
+  draw(sight: Sight): void {
+    const { land, region, environment } = this.client;
+    for (const { mesh } of this.plots) mesh.removeFromParent();
+    this.plots = [];
+    const root = land.tile(land.rootLevel, 0, 0);
+    if (!root) return;
+    if (root !== this.root) {
+      this.root = root;
+      this.beyond.geometry.dispose();
+      this.beyond.geometry = outskirts(root, region, environment.water);
+      this.scene.add(this.beyond);
+    }
+    this.select(root, sight);
+    for (const [tile, { patch, mesh }] of this.cache) {
+      if (this.cache.size <= MOST_PATCHES || mesh.parent) break;
+      this.cache.delete(tile);
+      patch.dispose();
+    }
+  }
+
+  private select(tile: Tile, sight: Sight): void {
+    const { land } = this.client;
+    const plot = this.plot(tile);
+    const distance = plot.patch.bounds.distanceToPoint(sight.eye);
+    if (distance > 1.5 * sight.reach) return;
+    if (tile.level > 0 && distance < (TILE_SQUARES << tile.level) * sight.quality.landDetail) {
+      const children = CHILDREN.map(([i, j]) => [tile.level - 1, 2 * tile.x + i, 2 * tile.y + j])
+        .filter(([level, x, y]) => land.has(level, x, y))
+        .map(([level, x, y]) => land.tile(level, x, y));
+      if (children.every((child) => child !== undefined)) {
+        for (const child of children) this.select(child, sight);
+        return;
+      }
+    }
+    plot.mesh.geometry = plot.patch.geometry(0.015 + 0.4 * distance * sight.quality.smallest);
+    this.scene.add(plot.mesh);
+    this.plots.push(plot);
+  }
+
+  private plot(tile: Tile): Plot {
+    const plot = this.cache.get(tile) ?? {
+      patch: new Patch(tile, this.client.region),
+      mesh: Object.assign(new Mesh(undefined, this.material), { receiveShadow: true }),
+    };
+    // The map's order is that of last use.
+    this.cache.delete(tile);
+    this.cache.set(tile, plot);
+    return plot;
+  }
+}
+
+/** Metres along a ray to the land, or to the level `floor` if that is higher; at most `far`. */
+export function distanceToLand(land: Land, ray: Ray, far: number, floor = -Infinity): number {
+  const point = new Vector3();
+  const under = (distance: number) => {
+    ray.at(distance, point);
+    return point.z < Math.max(land.height(point.x, point.y) ?? floor, floor);
+  };
+  for (let near = 0; near < far; ) {
+    let next = Math.min(near + 0.5 + near / 50, far);
+    if (under(next)) {
+      for (let round = 0; round < 10; round++) {
+        const middle = (near + next) / 2;
+        if (under(middle)) next = middle;
+        else near = middle;
+      }
+      return next;
+    }
+    near = next;
+  }
+  return far;
+}

@@ -1,0 +1,73 @@
+import {
+  DoubleSide,
+  Mesh,
+  PlaneGeometry,
+  type Scene,
+  ShaderMaterial,
+  UniformsLib,
+  UniformsUtils,
+} from "three";
+import type { Sight } from "../sight.ts";
+import type { Weather } from "./weather.ts";
+
+const vertexShader = /* glsl */ `
+  #include <fog_pars_vertex>
+  varying vec3 vWorld;
+  void main() {
+    vWorld = (modelMatrix * vec4(position, 1.0)).xyz;
+    vec4 mvPosition = modelViewMatrix * vec4(position, 1.0);
+    gl_Position = projectionMatrix * mvPosition;
+    #include <fog_vertex>
+  }`;
+
+const fragmentShader = /* glsl */ `
+  #include <fog_pars_fragment>
+  uniform sampler2D noise;
+  uniform vec3 zenith, horizon, sunlight, ambient, lightDirection;
+  uniform vec2 drift, wind;
+  uniform float time;
+  varying vec3 vWorld;
+  void main() {
+    vec2 at = vWorld.xy - drift * 0.12;
+    float first = texture2D(noise, at * vec2(0.016, 0.027) + time * 0.004).g - 0.5;
+    float second = texture2D(noise, at.yx * vec2(0.041, 0.023) - time * 0.006).g - 0.5;
+    float rough = 0.1 + 0.02 * min(length(wind), 12.0);
+    vec3 normal = normalize(vec3(first * rough, second * rough, 1.0));
+    vec3 toEye = normalize(cameraPosition - vWorld);
+    float mirror = pow(1.0 - abs(dot(normal, toEye)), 4.0);
+    vec3 light = ambient + sunlight * lightDirection.z;
+    vec3 color = mix(vec3(0.05, 0.33, 0.46) * light, mix(zenith, horizon, 0.6), 0.75 * mirror);
+    color += light * 0.4 * rough * smoothstep(0.36, 0.46, first + second);
+    color += sunlight * 0.7 * pow(max(dot(normal, normalize(toEye + lightDirection)), 0.0), 400.0);
+    gl_FragColor = vec4(color, 0.58 + 0.4 * mirror);
+    #include <colorspace_fragment>
+    #include <fog_fragment>
+  }`;
+
+/** The water's surface, out to the horizon. The land darkens itself with the depth. */
+export class Water {
+  private readonly mesh: Mesh;
+
+  constructor(
+    scene: Scene,
+    private readonly weather: Weather,
+  ) {
+    const uniforms = { ...UniformsUtils.clone(UniformsLib.fog), ...weather.uniforms };
+    const material = new ShaderMaterial({ uniforms, vertexShader, fragmentShader, fog: true });
+    Object.assign(material, { transparent: true, depthWrite: false, side: DoubleSide });
+    // Where land lies exactly at the water's level, the land shows.
+    Object.assign(material, { polygonOffset: true, polygonOffsetFactor: 0.5, polygonOffsetUnits: 2 });
+    // Small triangles near the eye keep the depth exact along the shore.
+    const geometry = new PlaneGeometry(2, 2, 16, 16);
+    const points = geometry.attributes.position.array;
+    points.set(points.map((value) => value ** 3));
+    this.mesh = new Mesh(geometry, material);
+    this.mesh.renderOrder = -1;
+    scene.add(this.mesh);
+  }
+
+  draw({ eye, reach }: Sight): void {
+    this.mesh.position.set(eye.x, eye.y, this.weather.water);
+    this.mesh.scale.set(2 * reach, 2 * reach, 1);
+  }
+}

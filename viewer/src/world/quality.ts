@@ -1,0 +1,68 @@
+export interface Quality {
+  name: "high" | "low";
+  shadows: boolean;
+  /** The most pixels drawn, and the most for each CSS pixel along a side. */
+  pixels: number;
+  pixelRatio: number;
+  /** Metres seen from the ground. */
+  reach: number;
+  /** Radius over distance below which an object is left out. */
+  smallest: number;
+  /** A tile of land is split when the eye is nearer than this many of its sides. */
+  landDetail: number;
+  /** Milliseconds between frames while only rain, clips and spinning parts move. */
+  idleInterval: number;
+}
+
+export const HIGH: Quality = {
+  name: "high",
+  shadows: true,
+  pixels: 4e6,
+  pixelRatio: 2,
+  reach: 1500,
+  smallest: 1 / 900,
+  landDetail: 0.8,
+  idleInterval: 0,
+};
+
+export const LOW: Quality = {
+  name: "low",
+  shadows: false,
+  pixels: 1e6,
+  pixelRatio: 1,
+  reach: 600,
+  smallest: 1 / 300,
+  landDetail: 0.45,
+  idleInterval: 45,
+};
+
+const SOFTWARE: Quality = { ...LOW, idleInterval: 600 };
+
+const SLOW_FRAME_MS = 45;
+const PATIENCE_MS = 4000;
+
+/** Chooses the quality: as the address asks, else by the renderer's name, then by its speed. */
+export class QualityJudge {
+  quality: Quality;
+  private readonly fixed: boolean;
+  private debt = 0;
+
+  constructor(gl: WebGLRenderingContext | WebGL2RenderingContext, asked: string | null) {
+    const info = gl.getExtension("WEBGL_debug_renderer_info");
+    const renderer = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
+    const software = /swiftshader|llvmpipe|softpipe|software|basic render/i.test(renderer);
+    if (asked === "high") this.quality = HIGH;
+    else if (software) this.quality = SOFTWARE;
+    else this.quality = asked === "low" ? LOW : HIGH;
+    this.fixed = asked === "high" || this.quality !== HIGH;
+  }
+
+  /** Takes the time between two frames drawn one after the other. */
+  observe(milliseconds: number): void {
+    if (this.fixed) return;
+    // One long stall, such as compiling shaders, says little about the device.
+    const weight = Math.min(milliseconds, 400);
+    this.debt = Math.max(0, this.debt + (milliseconds > SLOW_FRAME_MS ? weight : -2 * weight));
+    if (this.debt > PATIENCE_MS) this.quality = LOW;
+  }
+}

@@ -1,0 +1,131 @@
+import type { Scene, Sphere } from "three";
+import type { Client } from "../../net/client.ts";
+import type { Item } from "../../net/protocol.ts";
+import type { Labels } from "../labels.ts";
+import type { Batches } from "../models/batches.ts";
+import type { Library } from "../models/library.ts";
+import type { Sight } from "../sight.ts";
+import { Panels } from "./panels.ts";
+import { Puppets } from "./puppets.ts";
+import { type Piece, Thing } from "./thing.ts";
+
+/** All the items standing in the world, whether they came by zone or by themselves. */
+export class Scenery {
+  readonly things = new Map<number, Thing>();
+  /** The things with a `Drape`. */
+  readonly draped = new Set<Thing>();
+  readonly panels: Panels;
+  /** Whether the last frame showed a clip or a spinning part. */
+  lively = false;
+  private readonly puppets: Puppets;
+  private readonly moving = new Set<Thing>();
+  private readonly changedItems = new Set<number>();
+  private readonly changedDisplays = new Set<number>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly library: Library,
+    scene: Scene,
+    invalidate: () => void,
+  ) {
+    this.panels = new Panels(client, scene, invalidate);
+    this.puppets = new Puppets(scene);
+    const note = (id: number) => this.changedItems.add(id);
+    client.zones.on("change", (ids) => ids.forEach(note));
+    client.on("item", ({ item }) => stands(item) && note(item.id));
+    client.on("gone", ({ id }) => this.things.has(id) && note(id));
+    library.on("change", (id) => this.changedDisplays.add(id));
+    for (const item of client.items.values()) if (stands(item)) note(item.id);
+    for (const id of client.zones.items.keys()) note(id);
+  }
+
+  /** Whether there are changes that `advance` has yet to take in. */
+  get behind(): boolean {
+    return this.changedItems.size + this.changedDisplays.size > 0;
+  }
+
+  /** Takes in what has changed and moves what is moving. Returns whether anything did. */
+  advance(now: number): boolean {
+    if (this.changedDisplays.size > 0) {
+      for (const [id, { item }] of this.things) {
+        if (this.changedDisplays.has(item.DisplayRef ?? -1)) this.changedItems.add(id);
+      }
+      this.changedDisplays.clear();
+    }
+    const changed = this.changedItems.size > 0 || this.moving.size > 0;
+    for (const thing of this.moving) {
+      thing.advance(now);
+      if (!thing.moving) this.moving.delete(thing);
+    }
+    for (const id of this.changedItems) this.refresh(id, now);
+    this.changedItems.clear();
+    return changed;
+  }
+
+  /** The visible pieces whose spheres pass a test. */
+  pieces(test: (sphere: Sphere) => boolean): Piece[] {
+    const found: Piece[] = [];
+    for (const thing of this.things.values()) {
+      if (!test(thing.sphere) || thing.item.Visible === false) continue;
+      for (const piece of thing.pieces) if (test(piece.sphere)) found.push(piece);
+    }
+    return found;
+  }
+
+  draw(sight: Sight, batches: Batches, labels: Labels, now: number): void {
+    const performers: Piece[] = [];
+    this.lively = false;
+    for (const thing of this.things.values()) {
+      const shown = sight.shows(thing.sphere);
+      if (!(shown || sight.castsShadow(thing.sphere)) || thing.item.Visible === false) continue;
+      const { item, body, fault } = thing;
+      for (const piece of thing.pieces) {
+        if (piece === body && shown && item.Clip) {
+          performers.push(piece);
+        } else {
+          const casts = sight.castsShadow(piece.sphere);
+          const drawn = casts || !piece.local || sight.shows(piece.sphere);
+          if (drawn && piece.opacity > 0) batches.add(piece, casts);
+        }
+      }
+      if (!shown) continue;
+      if (body?.pose) {
+        body.pose.advance(now);
+        this.lively ||= body.pose.spinning;
+        this.panels.add(sight, body);
+      }
+      if (fault) labels.add(sight, `${item.name} cannot be shown: ${fault}`, "fault", thing.crown);
+      else if (item.Label) labels.add(sight, item.Label, "label", thing.crown);
+    }
+    for (const piece of this.puppets.perform(sight, performers, now)) {
+      batches.add(piece, sight.castsShadow(piece.sphere));
+    }
+    this.lively ||= this.puppets.playing;
+    this.panels.flush();
+  }
+
+  private refresh(id: number, now: number): void {
+    const alone = this.client.items.get(id);
+    const item = alone && stands(alone) ? alone : this.client.zones.items.get(id);
+    let thing = this.things.get(id);
+    if (thing) {
+      this.moving.delete(thing);
+      this.draped.delete(thing);
+    }
+    if (!item) {
+      this.things.delete(id);
+      return;
+    }
+    thing ??= new Thing(item, now);
+    this.things.set(id, thing);
+    const ref = item.DisplayRef ?? -1;
+    thing.update(item, this.library.display(ref), this.client.items.get(ref)?.AABB, now);
+    if (thing.moving) this.moving.add(thing);
+    if (item.Drape && item.Visible !== false) this.draped.add(thing);
+  }
+}
+
+/** Interface elements, cameras and Displayables list their ables. */
+function stands(item: Item): boolean {
+  return !item.ables;
+}

@@ -1,0 +1,162 @@
+import { Box3, Color, Matrix4, Quaternion, Sphere, Vector3 } from "three";
+import type { Item, Shape } from "../../net/protocol.ts";
+import { fromEuler } from "../math.ts";
+import type { Copy } from "../models/batches.ts";
+import type { Display } from "../models/library.ts";
+import type { Model } from "../models/model.ts";
+import { Pose, paint } from "../models/pose.ts";
+import { primitive } from "../models/primitives.ts";
+
+const FAULT_COLOR = "#d9897a";
+/** Metres. A shape without thickness would have a matrix without an inverse. */
+const THINNEST = 0.001;
+
+/** A thing's model, or one of its shapes. */
+export interface Piece extends Copy {
+  thing: Thing;
+  /** Within the thing, if it is a shape. */
+  local?: Matrix4;
+  name?: string;
+  pose?: Pose;
+  sphere: Sphere;
+}
+
+interface Glide {
+  pos: Vector3;
+  rot: Quaternion;
+  start: number;
+  end: number;
+}
+
+/** An item standing in the world. It outlives changes to the item, and so do its motions. */
+export class Thing {
+  pieces: Piece[] = [];
+  /** The piece that shows the item's Displayable. */
+  body?: Piece;
+  fault?: string;
+  readonly pos = new Vector3();
+  readonly rot = new Quaternion();
+  readonly matrix = new Matrix4();
+  readonly sphere = new Sphere();
+  /** When the present clip began, in seconds. */
+  clipStart = 0;
+  private readonly bounds = new Box3();
+  private glide?: Glide;
+  private pose?: Pose;
+
+  constructor(
+    public item: Item,
+    now: number,
+  ) {
+    this.clipStart = now;
+  }
+
+  get moving(): boolean {
+    return this.glide !== undefined || this.pose?.easing === true;
+  }
+
+  /** Where its label floats. */
+  get crown(): Vector3 {
+    const box = this.bounds.clone().applyMatrix4(this.matrix);
+    return box.getCenter(new Vector3()).setZ(box.max.z + 0.25);
+  }
+
+  /** `box` is what to draw if the display has a fault. */
+  update(item: Item, display: Display, box: Item["AABB"], now: number): void {
+    const old = this.item;
+    this.item = item;
+    if (`${old.Pos} ${old.Rot}` !== `${item.Pos} ${item.Rot}`) {
+      const [pos, rot] = [this.pos.clone(), this.rot.clone()];
+      this.glide = item.glide ? { pos, rot, start: now, end: now + item.glide } : undefined;
+    }
+    if (old.Clip?.name !== item.Clip?.name || old.Clip?.serial !== item.Clip?.serial) {
+      this.clipStart = now;
+    }
+
+    const shapes = item.Shapes ?? [];
+    this.fault = display.fault;
+    this.pieces = (display.fault ? [...shapes, standIn(box)] : shapes).map(this.shapePiece, this);
+    const known = display.model === this.body?.model;
+    this.body = display.model && this.piece(display.model);
+    if (!known) this.pose = undefined;
+    if (this.body) {
+      if (item.Parts) this.pose ??= new Pose(this.body.model);
+      this.pose?.set(item.Parts ?? {}, now, known);
+      this.body.pose = this.pose;
+      this.pieces.push(this.body);
+    }
+    this.measure();
+    this.place(now);
+  }
+
+  advance(now: number): void {
+    this.pose?.advance(now);
+    if (this.pose) this.measure();
+    this.place(now);
+  }
+
+  private piece(model: Model): Piece {
+    const color = new Color();
+    if (this.item.Color) paint(color, this.item.Color);
+    const glow = this.item.Glow ?? 0;
+    const [matrix, sphere] = [new Matrix4(), new Sphere()];
+    return { thing: this, model, matrix, sphere, color, opacity: 1, glow };
+  }
+
+  private shapePiece(shape: Shape): Piece {
+    const color = new Color();
+    const opacity = paint(color, shape.color);
+    const piece = this.piece(primitive(shape.shape, opacity < 1));
+    piece.color.multiply(color);
+    piece.opacity = opacity;
+    piece.name = shape.name;
+    piece.local = new Matrix4().compose(
+      new Vector3().fromArray(shape.pos ?? [0, 0, 0]),
+      fromEuler(shape.rot ?? [0, 0, 0]),
+      new Vector3().fromArray(shape.size ?? [1, 1, 1]).clampScalar(THINNEST, Infinity),
+    );
+    return piece;
+  }
+
+  /** Finds the box round all of it in its own axes, parts that have been moved included. */
+  private measure(): void {
+    const box = new Box3();
+    this.bounds.makeEmpty();
+    for (const { model, local, pose } of this.pieces) {
+      this.bounds.union(local ? box.copy(model.bounds).applyMatrix4(local) : model.bounds);
+      pose?.matrices.forEach((matrix, index) => {
+        for (const solid of model.parts[index].solids) {
+          this.bounds.union(box.copy(solid.bounds).applyMatrix4(matrix));
+        }
+      });
+    }
+    if (this.bounds.isEmpty()) this.bounds.setFromArray([-0.5, -0.5, 0, 0.5, 0.5, 0.5]);
+  }
+
+  private place(now: number): void {
+    const { Pos = [0, 0, 0], Rot = [0, 0, 0, 1], Scale = 1 } = this.item;
+    this.pos.fromArray(Pos);
+    this.rot.fromArray(Rot).normalize();
+    if (this.glide && now >= this.glide.end) this.glide = undefined;
+    if (this.glide) {
+      const left = Math.min((this.glide.end - now) / (this.glide.end - this.glide.start), 1);
+      this.pos.lerp(this.glide.pos, left);
+      this.rot.slerp(this.glide.rot, left);
+    }
+    this.matrix.compose(this.pos, this.rot, new Vector3(Scale, Scale, Scale));
+    this.bounds.getBoundingSphere(this.sphere).applyMatrix4(this.matrix);
+    for (const { model, matrix, local, sphere } of this.pieces) {
+      matrix.copy(this.matrix);
+      if (local) sphere.copy(model.sphere).applyMatrix4(matrix.multiply(local));
+      else sphere.copy(this.sphere);
+    }
+  }
+}
+
+function standIn(aabb: Item["AABB"]): Shape {
+  const box = new Box3().setFromArray(aabb ?? [0, 0, 0, 0, 0, 0]);
+  const size = box.getSize(new Vector3());
+  if (size.length() === 0) return { shape: "box", pos: [0, 0, 0.5], color: FAULT_COLOR };
+  const pos = box.getCenter(new Vector3()).toArray();
+  return { shape: "box", pos, size: size.toArray(), color: FAULT_COLOR };
+}

@@ -1,0 +1,65 @@
+import { Scene, WebGLRenderer } from "three";
+import { type Quality, QualityJudge } from "./quality.ts";
+import type { Sight } from "./sight.ts";
+
+/** The browser cannot draw in 3D. */
+export class NoWebGLError extends Error {}
+
+/** The canvas, its one WebGL context and the scene, which is in world axes: z is up. */
+export class Stage {
+  readonly canvas = document.createElement("canvas");
+  readonly scene = new Scene();
+  readonly renderer: WebGLRenderer;
+  readonly judge: QualityJudge;
+  /** CSS pixels. Both are 0 while the view is collapsed. */
+  width = 0;
+  height = 0;
+  frames = 0;
+  /** Of the latest frame, shadows included. */
+  drawCalls = 0;
+  private fitted = "";
+
+  constructor(root: HTMLElement, invalidate: () => void) {
+    const context = this.canvas.getContext("webgl2", { antialias: true, alpha: false });
+    if (!context) throw new NoWebGLError("This browser cannot draw in 3D: it has no WebGL 2.");
+    this.renderer = new WebGLRenderer({ canvas: this.canvas, context });
+    this.renderer.info.autoReset = false;
+    this.judge = new QualityJudge(context, new URLSearchParams(location.search).get("quality"));
+    this.canvas.tabIndex = 0;
+    this.canvas.setAttribute("role", "application");
+    this.canvas.setAttribute(
+      "aria-label",
+      "The 3D world. The arrow keys move, F flies, and Enter touches what is ahead.",
+    );
+    this.canvas.addEventListener("webglcontextrestored", invalidate);
+    root.append(this.canvas);
+    new ResizeObserver(() => {
+      this.width = root.clientWidth;
+      this.height = root.clientHeight;
+      invalidate();
+    }).observe(root);
+  }
+
+  get quality(): Quality {
+    return this.judge.quality;
+  }
+
+  get visible(): boolean {
+    return this.width > 1 && this.height > 1 && !document.hidden;
+  }
+
+  draw({ camera, quality }: Sight): void {
+    const { renderer, width, height } = this;
+    const affordable = Math.sqrt(quality.pixels / (width * height));
+    const ratio = Math.min(devicePixelRatio, quality.pixelRatio, affordable);
+    // Resizing clears the canvas, so it waits for a frame to put there.
+    const size = `${width} ${height} ${ratio}`;
+    if (size !== this.fitted) renderer.setDrawingBufferSize(width, height, ratio);
+    this.fitted = size;
+    renderer.shadowMap.enabled = quality.shadows;
+    renderer.info.reset();
+    renderer.render(this.scene, camera);
+    this.drawCalls = renderer.info.render.calls;
+    this.frames++;
+  }
+}

@@ -1,0 +1,114 @@
+import type { Client } from "../net/client.ts";
+import { Rig } from "./control/rig.ts";
+import { Labels } from "./labels.ts";
+import { Batches } from "./models/batches.ts";
+import { Library } from "./models/library.ts";
+import type { Model } from "./models/model.ts";
+import { Drapes } from "./nature/drapes.ts";
+import { Rain } from "./nature/rain.ts";
+import { Sky } from "./nature/sky.ts";
+import { Terrain } from "./nature/terrain.ts";
+import { Water } from "./nature/water.ts";
+import { Weather } from "./nature/weather.ts";
+import { Crowd } from "./people/crowd.ts";
+import { Walker } from "./people/walker.ts";
+import { Scenery } from "./scenery/scenery.ts";
+import { Sight } from "./sight.ts";
+import { Stage } from "./stage.ts";
+
+/** Everything that is drawn, and the choice of when to draw it. Times are in seconds. */
+export class World {
+  readonly stage: Stage;
+  readonly library: Library;
+  readonly scenery: Scenery;
+  readonly walker: Walker;
+  readonly rig: Rig;
+  readonly weather = new Weather();
+  private readonly crowd: Crowd;
+  private readonly batches: Batches;
+  private readonly labels: Labels;
+  private readonly terrain: Terrain;
+  private readonly drapes: Drapes;
+  private readonly elements: { draw(sight: Sight): void }[];
+  private readonly retired: Model[] = [];
+  private stale = true;
+  private drawnAt = 0;
+  private drewLastFrame = false;
+
+  constructor(
+    root: HTMLElement,
+    private readonly client: Client,
+  ) {
+    const invalidate = () => {
+      this.stale = true;
+    };
+    this.stage = new Stage(root, invalidate);
+    const { scene } = this.stage;
+    const { weather } = this;
+    this.labels = new Labels(root);
+    this.library = new Library(client);
+    this.batches = new Batches(scene);
+    this.scenery = new Scenery(client, this.library, scene, invalidate);
+    this.walker = new Walker(client, this.scenery);
+    this.crowd = new Crowd(client, this.walker);
+    this.rig = new Rig(client, this.scenery);
+    this.terrain = new Terrain(client, scene, weather);
+    this.drapes = new Drapes(client, scene, invalidate);
+    this.elements = [Sky, Water, Rain].map((Element) => new Element(scene, weather));
+    this.library.on("retire", (model) => this.retired.push(model));
+    client.land.on("tile", invalidate);
+    client.land.on("stale", invalidate);
+    client.on("avatar", invalidate);
+    document.addEventListener("visibilitychange", () => {
+      this.drewLastFrame = false;
+    });
+  }
+
+  /** Whether all has arrived and been drawn, and nothing is on its way anywhere. */
+  get settled(): boolean {
+    const { land } = this.client;
+    const loading =
+      land.loading || this.library.loading || this.drapes.loading + this.scenery.panels.loading > 0;
+    const undrawn = this.scenery.behind || (this.stale && this.stage.visible);
+    return !loading && !undrawn && this.walker.resting;
+  }
+
+  /** Moves all but the visitor's own body, which goes between `scenery` and the camera. */
+  advance(now: number, seconds: number, moveWalker: () => void): void {
+    const { weather, rig, walker } = this;
+    const changes = [weather.advance(this.client.environment, seconds), this.scenery.advance(now)];
+    for (const model of this.retired.splice(0)) this.batches.retire(model);
+    moveWalker();
+    changes.push(this.crowd.advance(weather.water, seconds));
+    changes.push(rig.advance(walker.pos, weather.water, seconds));
+    this.stale ||= changes.includes(true);
+  }
+
+  /** Called for each frame of the display. On the lighter setting a still picture is left alone. */
+  present(now: number): void {
+    const { quality, visible, judge } = this.stage;
+    const waited = 1000 * (now - this.drawnAt);
+    const lively = this.scenery.lively || this.weather.rain > 0 || quality.idleInterval === 0;
+    const due = visible && (this.stale || (lively && waited >= quality.idleInterval));
+    if (due && this.drewLastFrame) judge.observe(waited);
+    this.drewLastFrame = due;
+    if (!due) return;
+    this.stale = false;
+    this.drawnAt = now;
+    this.draw(now);
+  }
+
+  private draw(now: number): void {
+    const { stage, rig, batches, labels } = this;
+    rig.frame(stage.width / stage.height, stage.quality.reach);
+    const sight = new Sight(rig.camera, rig.shown.target, stage.quality);
+    for (const element of this.elements) element.draw(sight);
+    this.terrain.draw(sight);
+    this.drapes.draw(this.scenery.draped, this.terrain.plots);
+    this.scenery.draw(sight, batches, labels, now);
+    this.crowd.draw(sight, batches, labels, rig.walking);
+    batches.flush();
+    labels.flush(sight, stage.width, stage.height);
+    stage.draw(sight);
+  }
+}
