@@ -21,7 +21,17 @@ await build({
   logLevel: "warning",
 });
 await copyFile(join(home, "index.html"), join(dist, "index.html"));
-await copyFile(join(home, "node_modules/three/LICENSE"), join(dist, "three-license.txt"));
+
+const copies = {
+  "three-license.txt": "three/LICENSE",
+  "three-mesh-bvh-license.txt": "three-mesh-bvh/LICENSE",
+  // Fetched only when a model is compressed with Draco.
+  "draco_decoder.wasm": "three/examples/jsm/libs/draco/gltf/draco_decoder.wasm",
+  "draco_wasm_wrapper.js": "three/examples/jsm/libs/draco/gltf/draco_wasm_wrapper.js",
+};
+for (const [name, source] of Object.entries(copies)) {
+  await copyFile(join(home, "node_modules", source), join(dist, name));
+}
 
 for (const name of await readdir(dist)) {
   const path = join(dist, name);

@@ -49,7 +49,8 @@ export class Labels {
       const x = Math.round(((point.x + 1) / 2) * width);
       const y = Math.round(((1 - point.y) / 2) * height);
       const covered = taken.some(
-        (box) => Math.abs(box.x - x) < (box.wide + wide) / 2 && y > box.y - box.tall && box.y > y - tall,
+        (box) =>
+          Math.abs(box.x - x) < (box.wide + wide) / 2 && y > box.y - box.tall && box.y > y - tall,
       );
       if (covered) continue;
       const element = this.element(taken.length);

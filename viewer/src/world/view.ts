@@ -145,7 +145,9 @@ export class WorldView extends Emitter<Events> {
       if (rig.walking) rig.look(moved);
       else rig.slide(-moved.x / stage.height, moved.y / stage.height);
     });
-    input.on("zoom", ({ factor, at }) => rig.zoom(factor, factor < 1 ? hand.groundAt(at) : undefined));
+    input.on("zoom", ({ factor, at }) =>
+      rig.zoom(factor, factor < 1 ? hand.groundAt(at) : undefined),
+    );
     input.on("click", (click) => this.click(click));
     input.on("use", () => this.use());
     input.on("hover", (at) => {
@@ -182,15 +184,27 @@ export class WorldView extends Emitter<Events> {
     const there = Math.hypot(target.x - walker.pos.x, target.y - walker.pos.y) < 2;
     if (there || !client.you?.can_teleport || client.you.frozen) return;
     const spots = Array.from({ length: 15 }, (_, index) => {
-      const spot = target.clone().addScaledVector(towards(heading), -2 * index).round();
-      spot.clamp(new Vector3(1, 1, 0), new Vector3(client.region.width - 1, client.region.depth - 1, 0));
+      const spot = target
+        .clone()
+        .addScaledVector(towards(heading), -2 * index)
+        .round();
+      spot.clamp(
+        new Vector3(1, 1, 0),
+        new Vector3(client.region.width - 1, client.region.depth - 1, 0),
+      );
       return spot.setZ(client.land.height(spot.x, spot.y) ?? target.z);
     });
     const open = (spot: Vector3) => {
       const ray = new Ray(spot.clone().addScaledVector(UP, 100), UP.clone().negate());
-      return !cast(scenery.pieces((sphere) => ray.intersectsSphere(sphere)), ray, 99.5);
+      return !cast(
+        scenery.pieces((sphere) => ray.intersectsSphere(sphere)),
+        ray,
+        99.5,
+      );
     };
-    const spot = open(spots[0]) ? spots[0] : spots.find((at, index) => index > 1 && open(at) && open(spots[index - 1]));
+    const spot = open(spots[0])
+      ? spots[0]
+      : spots.find((at, index) => index > 1 && open(at) && open(spots[index - 1]));
     const { x, y, z } = spot ?? spots[0];
     this.keptHeading = heading;
     this.ask({ t: "go", address: `${client.region.name}/${x}/${y}/${Math.ceil(z)}` });
@@ -198,7 +212,8 @@ export class WorldView extends Emitter<Events> {
 
   private click({ at, long, shift, ctrl }: Click): void {
     const hit = this.hand.itemAt(at);
-    if (hit) this.ask({ t: "touch", ...describe(hit), action: long ? "long" : "click", shift, ctrl });
+    if (hit)
+      this.ask({ t: "touch", ...describe(hit), action: long ? "long" : "click", shift, ctrl });
   }
 
   private use(): void {

@@ -11,7 +11,9 @@ import type { Rig } from "./rig.ts";
 /** Metres within which the keyboard touches what is ahead. */
 const ARM = 5;
 /** Rays that feel ahead: degrees to the side, and metres above the feet. */
-const SWEEP = [0, 12, -12, 28, -28].flatMap((turn) => [1.5, 1.1, 1.9, 0.7, 0.3].map((z) => ({ turn, z })));
+const SWEEP = [0, 12, -12, 28, -28].flatMap((turn) =>
+  [1.5, 1.1, 1.9, 0.7, 0.3].map((z) => ({ turn, z })),
+);
 
 /** Finds what the visitor points at. */
 export class Hand {

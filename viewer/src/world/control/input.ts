@@ -23,7 +23,8 @@ const KEYS: Record<string, [Axis, number] | undefined> = {
   PageDown: ["up", -1],
 };
 
-const TAKES_ALL_KEYS = "input, textarea, select, [contenteditable], dialog, [role=dialog], [data-keys]";
+const TAKES_ALL_KEYS =
+  "input, textarea, select, [contenteditable], dialog, [role=dialog], [data-keys]";
 const TAKES_ENTER_AND_SPACE = "button, a, summary, [role=button]";
 /** Pixels that a pointer may stray and still click. */
 const CLICK_SLOP = 6;

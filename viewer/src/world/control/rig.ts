@@ -72,7 +72,10 @@ export class Rig {
     const { target, heading, distance, pitch } = this.survey;
     const metres = 2 * distance * Math.tan(degToRad(this.camera.fov / 2));
     target.addScaledVector(towards(heading - 90), right * metres);
-    target.addScaledVector(towards(heading), (forward * metres) / Math.max(Math.sin(degToRad(pitch)), 0.4));
+    target.addScaledVector(
+      towards(heading),
+      (forward * metres) / Math.max(Math.sin(degToRad(pitch)), 0.4),
+    );
     this.grounded = true;
     this.rate = 30;
   }
@@ -153,7 +156,9 @@ export class Rig {
     camera.position.copy(eye);
     camera.lookAt(shown.target);
     camera.updateMatrixWorld();
-    return camera.matrixWorld.elements.some((value, at) => Math.abs(value - before.elements[at]) > 1e-5);
+    return camera.matrixWorld.elements.some(
+      (value, at) => Math.abs(value - before.elements[at]) > 1e-5,
+    );
   }
 
   /** Sets the lens for a view of that shape, seeing `reach` metres from the ground. */
@@ -172,7 +177,9 @@ export class Rig {
 
   private get limits(): Limits {
     const { width, depth } = this.client.region;
-    return this.walking ? WALK_LIMITS : { pitch: [3, 89], distance: [2, 1.6 * Math.max(width, depth)] };
+    return this.walking
+      ? WALK_LIMITS
+      : { pitch: [3, 89], distance: [2, 1.6 * Math.max(width, depth)] };
   }
 
   /** Whether the overview, once it has got where it is going, shows a point well. */

@@ -46,7 +46,9 @@ export class Solid {
     readonly geometry: BufferGeometry,
     readonly twoSided: boolean,
   ) {
-    this.bounds = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
+    this.bounds = new Box3().setFromBufferAttribute(
+      geometry.attributes.position as BufferAttribute,
+    );
   }
 
   get bvh(): MeshBVH {
@@ -137,7 +139,9 @@ function bake(mesh: Mesh, matrix: Matrix4, part: number): BufferGeometry {
   // Bones bend the normals too, so a skinned mesh at rest is shaded flat.
   if (normal && !(mesh instanceof SkinnedMesh)) {
     const turn = new Matrix3().getNormalMatrix(matrix);
-    add("normal", 3, (at) => point.fromBufferAttribute(normal, at).applyNormalMatrix(turn).toArray());
+    add("normal", 3, (at) =>
+      point.fromBufferAttribute(normal, at).applyNormalMatrix(turn).toArray(),
+    );
   }
   add(uvName(material), 2, (at) => (uv ? [uv.getX(at), uv.getY(at)] : [0, 0]));
 

@@ -22,7 +22,8 @@ export function outskirts(root: Tile, { width, depth }: Region, water: number): 
     new Vector2(0, depth),
   ];
   const rim = corners.flatMap((corner, side) => {
-    const outward = (turn: number) => new Vector2(0, -1).rotateAround(new Vector2(), turn * Math.PI / 2);
+    const outward = (turn: number) =>
+      new Vector2(0, -1).rotateAround(new Vector2(), (turn * Math.PI) / 2);
     const fan = Array.from({ length: CORNER_POINTS }, (_, index) => ({
       at: corner,
       out: outward(side - 1 + index / CORNER_POINTS),

@@ -54,8 +54,10 @@ export class Patch {
         const [s, t] = [(i - west) / stride, (j - south) / stride];
         const first = this.height(west, south);
         const last = this.height(west + stride, south + stride);
-        const between = s > t ? this.height(west + stride, south) : this.height(west, south + stride);
-        const coarse = first + (between - first) * Math.max(s, t) + (last - between) * Math.min(s, t);
+        const between =
+          s > t ? this.height(west + stride, south) : this.height(west, south + stride);
+        const coarse =
+          first + (between - first) * Math.max(s, t) + (last - between) * Math.min(s, t);
         worst = Math.max(worst, Math.abs(coarse - this.height(i, j)));
       }
     }

@@ -56,7 +56,11 @@ export class Water {
     const material = new ShaderMaterial({ uniforms, vertexShader, fragmentShader, fog: true });
     Object.assign(material, { transparent: true, depthWrite: false, side: DoubleSide });
     // Where land lies exactly at the water's level, the land shows.
-    Object.assign(material, { polygonOffset: true, polygonOffsetFactor: 0.5, polygonOffsetUnits: 2 });
+    Object.assign(material, {
+      polygonOffset: true,
+      polygonOffsetFactor: 0.5,
+      polygonOffsetUnits: 2,
+    });
     // Small triangles near the eye keep the depth exact along the shore.
     const geometry = new PlaneGeometry(2, 2, 16, 16);
     const points = geometry.attributes.position.array;

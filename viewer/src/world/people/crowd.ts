@@ -36,7 +36,12 @@ class Person implements Copy {
   }
 
   /** Closes in on a position at `rate` per second. Returns whether anything changed. */
-  follow(goal: Pick<Avatar, "pos" | "heading" | "flying">, rate: number, water: number, seconds: number) {
+  follow(
+    goal: Pick<Avatar, "pos" | "heading" | "flying">,
+    rate: number,
+    water: number,
+    seconds: number,
+  ) {
     const { pos, stance } = this;
     const before = [pos.x, pos.y, pos.z, this.heading, stance.pace, stance.flying, stance.swimming];
     const [x, y, z] = goal.pos;
@@ -96,7 +101,8 @@ export class Crowd {
       const sphere = new Sphere(person.pos.clone().setZ(person.pos.z + 0.9), 1.2);
       const inTheWay = sphere.center.distanceTo(sight.eye) < 1.15;
       if (!avatar || inTheWay) continue;
-      if (!followed) labels.add(sight, avatar.name, "name", person.pos.clone().setZ(person.pos.z + 1.95));
+      if (!followed)
+        labels.add(sight, avatar.name, "name", person.pos.clone().setZ(person.pos.z + 1.95));
       const casts = sight.castsShadow(sphere);
       if (!casts && !sight.shows(sphere)) continue;
       if (person.posed !== avatar) person.pose.set(posture(avatar, person.stance), 0, false);

@@ -53,7 +53,10 @@ export function figure(): Model {
   add(joint(head, "hair", 0, 0, 1.6), ball(0.192, 10, 1.72).rotateY(-0.68), [0, 0, 1.565]);
   const face = joint(head, "face", 0, 0, 1.6);
   add(face, new BoxGeometry(0.012, 0.06, 0.012), [0.166, 0, 1.485], "#8c4136");
-  for (const [name, side] of [["left", 1], ["right", -1]] as const) {
+  for (const [name, side] of [
+    ["left", 1],
+    ["right", -1],
+  ] as const) {
     add(face, ball(0.021, 6), [0.166, 0.062 * side, 1.56], "#26211f");
     const arm = joint(body, `${name} arm`, 0, 0.25 * side, 1.3);
     add(arm, limb(0.068, 0.052, 0.46), [0, 0.255 * side, 1.1]);

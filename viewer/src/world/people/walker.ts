@@ -58,7 +58,8 @@ export class Walker {
   advance(wish: Vector3, water: number, loading: boolean, seconds: number): void {
     const { land, zones, you } = this.client;
     const { x, y } = this.pos;
-    const tile = (metres: number, size: number) => Math.floor(clamp(metres, 0, size - 1) / TILE_SQUARES);
+    const tile = (metres: number, size: number) =>
+      Math.floor(clamp(metres, 0, size - 1) / TILE_SQUARES);
     const { width, depth } = this.client.region;
     const ground = land.tile(0, tile(x, width), tile(y, depth));
     if (!you?.can_fly) this.flying = false;

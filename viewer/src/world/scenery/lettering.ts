@@ -12,7 +12,7 @@ const LINE_HEIGHT = 1.18;
 const SMALLEST_PIXELS = 9;
 const MOST_CHARACTERS = 2000;
 
-/** Fills a canvas with a panel's image, whole and undistorted, and its text, as large as fits. */
+/** Fills a canvas with a panel's image, whole and undistorted, or else its text, as large as fits. */
 export function paintFace(canvas: HTMLCanvasElement, face: Face, image?: HTMLImageElement): void {
   const context = canvas.getContext("2d", { willReadFrequently: true });
   if (!context) return;
@@ -24,7 +24,7 @@ export function paintFace(canvas: HTMLCanvasElement, face: Face, image?: HTMLIma
     const [wide, tall] = [image.naturalWidth * scale, image.naturalHeight * scale];
     context.drawImage(image, (width - wide) / 2, (height - tall) / 2, wide, tall);
   }
-  if (!face.text) return;
+  if (image || !face.text) return;
 
   const margin = 0.09 * Math.min(width, height);
   const [room, depth] = [width - 2 * margin, height - 2 * margin];
@@ -43,7 +43,8 @@ export function paintFace(canvas: HTMLCanvasElement, face: Face, image?: HTMLIma
   );
 
   const { r, g, b } = new Color(face.background);
-  context.fillStyle = face.textColor ?? (0.2 * r + 0.7 * g + 0.1 * b > 0.22 ? "#26231f" : "#fffdf6");
+  context.fillStyle =
+    face.textColor ?? (0.2 * r + 0.7 * g + 0.1 * b > 0.22 ? "#26231f" : "#fffdf6");
   context.textAlign = "center";
   context.textBaseline = "middle";
   lines.forEach((line, index) => {

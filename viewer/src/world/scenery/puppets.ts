@@ -64,7 +64,7 @@ class Puppet {
     this.root.matrixWorldNeedsUpdate = true;
     for (const { mesh, material, color } of this.skins) {
       mesh.castShadow = castsShadow;
-      material.color.multiplyColors(color, piece.color);
+      material.color.copy(color).multiply(piece.color);
       material.emissive.setRGB(0.4, 0.32, 0.14).multiplyScalar(piece.glow);
     }
     return this.action.isRunning();
