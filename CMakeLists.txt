@@ -41,6 +41,9 @@ function(lua_module NAME FOLDER)
 endfunction()
 
 lua_module(core bindings)
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
+lua_module(editor bindings/editor PkgConfig::EDIT)
+target_sources(editor PRIVATE bindings/glue.c)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 lua_module(png bindings/png PkgConfig::PNG)
 

@@ -206,6 +206,16 @@ static int net_connect_local(lua_State *L) {
   return 3;
 }
 
+static int net_signal_peer(lua_State *L) {
+  rz_net_signal_peer(check_net(L), check_id(L));
+  return 0;
+}
+
+static int net_descriptor(lua_State *L) {
+  lua_pushinteger(L, rz_net_descriptor(check_net(L)));
+  return 1;
+}
+
 static int net_watch(lua_State *L) {
   rz_net *net = check_net(L);
   return outcome(L, net, rz_net_watch(net, luaL_checkstring(L, 2)));
@@ -231,6 +241,11 @@ static int net_catch_signals(lua_State *L) {
   return 0;
 }
 
+static int net_release_signals(lua_State *L) {
+  rz_net_release_signals(check_net(L));
+  return 0;
+}
+
 static int net_close(lua_State *L) {
   rz_net_free(rz_take_box(L, 1, NET_TYPE));
   return 0;
@@ -252,11 +267,14 @@ int rz_open_net(lua_State *L) {
                                      {"disconnect", net_disconnect},
                                      {"serve_local", net_serve_local},
                                      {"connect_local", net_connect_local},
+                                     {"signal_peer", net_signal_peer},
+                                     {"descriptor", net_descriptor},
                                      {"watch", net_watch},
                                      {"unwatch", net_unwatch},
                                      {"watch_fd", net_watch_fd},
                                      {"unwatch_fd", net_unwatch_fd},
                                      {"catch_signals", net_catch_signals},
+                                     {"release_signals", net_release_signals},
                                      {NULL, NULL}};
   static const luaL_Reg functions[] = {{"new", net_new}, {NULL, NULL}};
   rz_define_type(L, NET_TYPE, methods, net_close);

@@ -265,6 +265,8 @@ void rz_net_wait(rz_net *net, double seconds) {
   uv_timer_stop(&net->alarm);
 }
 
+int rz_net_descriptor(const rz_net *net) { return uv_backend_fd(&net->loop); }
+
 rz_status rz_net_new(rz_net **out) {
   *out = NULL;
   rz_net *net = calloc(1, sizeof *net);

@@ -72,6 +72,9 @@ const char *rz_net_error(const rz_net *net);
  * Infinity is allowed; anything not above 0 polls once. */
 void rz_net_wait(rz_net *net, double seconds);
 
+/* Returns a descriptor that is readable when rz_net_wait has work, as of its last call. */
+int rz_net_descriptor(const rz_net *net);
+
 /* Returns the oldest event, valid until the next call of this function, or NULL. A connection is
  * not read while many of its messages wait here. */
 const rz_net_event *rz_net_next(rz_net *net);
@@ -110,6 +113,10 @@ rz_status rz_net_serve_local(rz_net *net, const char *path);
 /* Connects to such a socket. RZ_ERR_MISSING if nobody serves it, RZ_ERR_IO, RZ_ERR_MEMORY. */
 rz_status rz_net_connect_local(rz_net *net, const char *path, rz_net_id *id);
 
+/* Sends SIGUSR1 to the process at the other end of a local connection, which reaches it even while
+ * it is too busy to read. Does nothing if that process cannot be named or signalled from here. */
+void rz_net_signal_peer(rz_net *net, rz_net_id id);
+
 /* Reports changes to the entries of one folder, and not to those of the folders in it. Watching it
  * again follows a folder that has been replaced. RZ_ERR_IO, RZ_ERR_MEMORY. */
 rz_status rz_net_watch(rz_net *net, const char *folder);
@@ -122,5 +129,8 @@ void rz_net_unwatch_fd(rz_net *net, int descriptor);
 
 /* Turns SIGTERM, SIGINT and SIGHUP into events. RZ_ERR_IO, RZ_ERR_MEMORY. */
 rz_status rz_net_catch_signals(rz_net *net);
+
+/* Lets those signals end the process again. */
+void rz_net_release_signals(rz_net *net);
 
 #endif

@@ -1,6 +1,8 @@
 /* Both ends of the local socket. */
+#define _GNU_SOURCE /* For struct ucred. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -192,6 +194,19 @@ rz_status rz_net_connect_local(rz_net *net, const char *path, rz_net_id *id) {
   }
   *id = open_connection(net, descriptor);
   return *id ? RZ_OK : rz_net_fail(net, RZ_ERR_MEMORY, "%s: not enough memory", path);
+}
+
+/* The kernel is asked for the process id, since one that the peer told us could be a container's.
+ */
+void rz_net_signal_peer(rz_net *net, rz_net_id id) {
+  rz_connection *connection = rz_connection_find(net, id);
+  int descriptor;
+  if (!connection || connection->wsi ||
+      uv_fileno((uv_handle_t *)stream_of(connection), &descriptor) != 0)
+    return;
+  struct ucred peer = {0};
+  getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+  if (peer.pid > 0) kill(peer.pid, SIGUSR1);
 }
 
 rz_status rz_net_serve_local(rz_net *net, const char *path) {

@@ -118,23 +118,28 @@ void rz_net_unwatch_fd(rz_net *net, int descriptor) {
   remove_watch(net, RZ_NET_READABLE, descriptor, "");
 }
 
+static const struct {
+  int number;
+  const char *name;
+} signals[] = {{SIGTERM, "TERM"}, {SIGINT, "INT"}, {SIGHUP, "HUP"}, {0, NULL}};
+
+static rz_status catch_signal(rz_net *net, int number, const char *name) {
+  rz_watch *watch = new_watch(net, RZ_NET_SIGNAL, 0, name);
+  if (!watch) return lack_memory(net);
+  uv_signal_init(&net->loop, &watch->handle.signal);
+  return settle(watch, uv_signal_start(&watch->handle.signal, on_signal, number));
+}
+
 rz_status rz_net_catch_signals(rz_net *net) {
-  static const struct {
-    int number;
-    const char *name;
-  } signals[] = {{SIGTERM, "TERM"}, {SIGINT, "INT"}, {SIGHUP, "HUP"}};
-  enum { COUNT = sizeof signals / sizeof *signals };
   rz_status status = RZ_OK;
-  for (int i = 0; i < COUNT && status == RZ_OK; i++) {
-    rz_watch *watch = new_watch(net, RZ_NET_SIGNAL, 0, signals[i].name);
-    if (watch) uv_signal_init(&net->loop, &watch->handle.signal);
-    status =
-        watch ? settle(watch, uv_signal_start(&watch->handle.signal, on_signal, signals[i].number))
-              : lack_memory(net);
-  }
-  for (int i = 0; i < COUNT && status != RZ_OK; i++)
-    remove_watch(net, RZ_NET_SIGNAL, 0, signals[i].name);
+  for (int i = 0; signals[i].name && status == RZ_OK; i++)
+    status = catch_signal(net, signals[i].number, signals[i].name);
+  if (status != RZ_OK) rz_net_release_signals(net);
   return status;
+}
+
+void rz_net_release_signals(rz_net *net) {
+  for (int i = 0; signals[i].name; i++) remove_watch(net, RZ_NET_SIGNAL, 0, signals[i].name);
 }
 
 void rz_watch_stop(rz_net *net) {

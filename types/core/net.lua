@@ -93,6 +93,13 @@ function Net:serve_local(path) end
 ---@return boolean? unserved Whether the only trouble is that nobody serves the path.
 function Net:connect_local(path) end
 
+---Sends SIGUSR1 to the process at the other end of a local connection.
+---@param id integer
+function Net:signal_peer(id) end
+
+---@return integer descriptor Readable when `wait` has work, as of its last call.
+function Net:descriptor() end
+
 ---Watches one folder, without those in it. Call it again after the folder has been replaced.
 ---@param folder string
 ---@return true? ok
@@ -112,5 +119,8 @@ function Net:watch_fd(descriptor) end
 function Net:unwatch_fd(descriptor) end
 
 function Net:catch_signals() end
+
+---Lets those signals end the process again.
+function Net:release_signals() end
 
 function Net:close() end

@@ -8,7 +8,7 @@ local main = {}
 
 ---In the order of the help. Only the one that runs is loaded.
 ---@type string[]
-main.commands = {}
+main.commands = { "console" }
 
 ---@param name string
 ---@return rezmela.cli.Command

@@ -1,5 +1,6 @@
 ---The globals of a console, and of `rezmela run`.
 local core = require("rezmela.core")
+local help = require("rezmela.console.help")
 
 local globals = {}
 
@@ -38,7 +39,8 @@ local function new_timer(engine)
 end
 
 ---@class rezmela.console.Terminal
----@field write fun(text: string) Shows text at the console.
+---@field write fun(text: string) Shows a command's output.
+---@field tell fun(line: string) Shows news from the log or a trace.
 ---@field following table<any, fun()> How to stop each thing that it follows.
 
 ---@param engine rezmela.Engine
@@ -46,13 +48,7 @@ end
 ---@param variables? table Holds what is assigned to new names, for consoles that share them.
 ---@return table
 function globals.new(engine, terminal, variables)
-  terminal = terminal
-    or {
-      write = function(text)
-        io.stdout:write(text)
-      end,
-      following = {},
-    }
+  terminal = terminal or { write = io.write, tell = print, following = {} }
   local env = {}
   for name, value in pairs(_G) do
     env[name] = value
@@ -67,6 +63,18 @@ function globals.new(engine, terminal, variables)
       texts[index] = tostring(texts[index])
     end
     terminal.write(table.concat(texts, "\t") .. "\n")
+  end
+
+  for _, group in ipairs(help.COMMANDS) do
+    for name, command in pairs(group) do
+      env[name] = function(...)
+        return command(engine, terminal, ...)
+      end
+    end
+  end
+
+  function env.help(...)
+    terminal.write(help.about(engine, env, ...) .. "\n")
   end
 
   return setmetatable(env, {

@@ -28,6 +28,10 @@ function Service:hear(session, bytes)
     session:evaluate(text)
   elseif kind == wire.COMMAND then
     session:apply(text)
+  elseif kind == wire.COMPLETE then
+    session:complete(text)
+  elseif kind == wire.WATCH then
+    session:watch()
   elseif kind == wire.INTERRUPT then
     session:interrupt()
   else
@@ -61,7 +65,7 @@ end
 ---Runs each command until it ends or waits. Comes before the frame's commit.
 function Service:frame()
   for _, session in ipairs(self.sessions) do
-    session:resume()
+    if session.command then self.engine:request(session.resume, session) end
   end
 end
 
@@ -77,6 +81,15 @@ end
 function Service:busy()
   for _, session in ipairs(self.sessions) do
     if session.command or session.ending or session.output[1] then return true end
+  end
+  return false
+end
+
+---Whether a command is in the middle of computing, so that the next frame should not wait.
+---@return boolean
+function Service:eager()
+  for _, session in ipairs(self.sessions) do
+    if session.eager then return true end
   end
   return false
 end

@@ -2,6 +2,8 @@
 local core = require("rezmela.core")
 local globals = require("rezmela.console.globals")
 local input = require("rezmela.console.input")
+local interruptible = require("rezmela.script.sandbox").interruptible
+local monitor = require("rezmela.console.monitor")
 local show = require("rezmela.console.show")
 local wire = require("rezmela.console.wire")
 
@@ -12,15 +14,18 @@ local wire = require("rezmela.console.wire")
 ---@field terminal rezmela.console.Terminal
 ---@field env table
 ---@field command? thread
+---@field eager? boolean The command has more to compute, and waits for nothing.
 ---@field output string[] Waits for the commit, since it may tell of an edit.
 ---@field output_size integer
 ---@field ending? string The message that ends the command, which waits likewise.
+---@field missed? integer Lines of news for which the console was too slow.
 ---@field closed? true
 local Session = {}
 Session.__index = Session
 
 local PAUSE_AT = 1 << 20 -- Bytes of unsent output at which a command waits for its console.
 local REFUSE_AT = 32 << 20
+local TURN = 0.1 -- Seconds for which a command may keep the world waiting.
 
 ---Raised by os.exit, which must end the console and not the server.
 local Exit = {}
@@ -50,9 +55,15 @@ function Session.new(engine, net, id, variables)
     write = function(text)
       self:write(text)
     end,
+    tell = function(line)
+      self:tell(line)
+    end,
     following = {},
   }
   self.env = globals.new(engine, self.terminal, variables)
+  for name, library in pairs(interruptible) do
+    self.env[name] = library
+  end
   self.env.io = with(io, "write", function(...)
     self:write(table.concat { ... })
     return self.env.io
@@ -60,7 +71,6 @@ function Session.new(engine, net, id, variables)
   self.env.os = with(os, "exit", function(status)
     error(setmetatable({ status = status == false and 1 or math.tointeger(status) or 0 }, Exit))
   end)
-  net:send(id, wire.HELLO .. core.system.pid())
   return self
 end
 
@@ -69,7 +79,7 @@ function Session:backlog()
   return self.output_size + self.net:queued(self.id)
 end
 
----A timer or a trace cannot wait for a console that has stopped reading, so that console goes.
+---A timer cannot wait for a console that has stopped reading, so that console goes.
 ---@param text string
 function Session:write(text)
   if self.closed then return self.engine.log:write("print", (text:gsub("\n$", ""))) end
@@ -85,6 +95,18 @@ function Session:write(text)
   end
 end
 
+---News does not wait for the commit: it may be that commits are failing.
+---@param line string
+function Session:tell(line)
+  if self.net:queued(self.id) > PAUSE_AT then
+    self.missed = (self.missed or 0) + 1
+    return
+  end
+  if self.missed then line = ("(%d lines left out)\n%s"):format(self.missed, line) end
+  self.missed = nil
+  self.net:send(self.id, wire.OUTPUT .. show.plain(line) .. "\n")
+end
+
 ---@param failure any
 ---@return string
 local function ending_of(failure)
@@ -95,7 +117,10 @@ end
 ---@param body fun(): string Returns the message that ends the command.
 function Session:begin(body)
   if self.command or self.ending then return self.net:disconnect(self.id) end
-  self.command = coroutine.create(body)
+  self.command = coroutine.create(function()
+    local ran, result = pcall(body)
+    self.ending = ran and result or ending_of(result)
+  end)
 end
 
 ---@param code string
@@ -119,25 +144,48 @@ function Session:apply(packed)
   end)
 end
 
+---@param line string
+function Session:complete(line)
+  self:begin(function()
+    local word, choices = require("rezmela.console.complete")(self.engine, self.env, line)
+    return wire.DONE .. table.concat({ word, table.unpack(choices) }, "\n") .. "\n"
+  end)
+end
+
+function Session:watch()
+  for _, problem in ipairs(self.engine.problems:list()) do
+    self.terminal.tell("error: " .. problem)
+  end
+  monitor.follow(self.engine, self.terminal, "warning")
+end
+
 ---Ends the command where it stands, closing its to-be-closed variables.
----@param ending string
-function Session:finish(ending)
-  local command = assert(self.command)
-  self.command, self.ending = nil, ending
-  coroutine.close(command)
+---@param failure? string
+function Session:finish(failure)
+  local command = self.command
+  if not command then return end
+  self.command, self.eager = nil, false
+  self.ending = self.ending or wire.FAILED .. failure
+  self.engine.runtime.dispatcher.unguarded(nil, nil, interruptible.coroutine.close, command)
+  self.engine.sources:keep_lent()
 end
 
 function Session:interrupt()
-  if self.command then self:finish(wire.FAILED .. "interrupted") end
+  self:finish("interrupted")
 end
 
+---Runs the command until it ends, waits, or has had its turn.
 function Session:resume()
-  local command = self.command
-  if not command then return end
-  self.engine:request(function()
-    local ran, result = coroutine.resume(command)
-    if coroutine.status(command) == "dead" then self:finish(ran and result or ending_of(result)) end
-  end)
+  local command, runtime, start = assert(self.command), self.engine.runtime, core.system.now()
+  local outcome, failure
+  repeat
+    outcome, failure =
+      runtime.dispatcher.unguarded(nil, command, interruptible.coroutine.resume, command)
+  until outcome ~= false or core.system.now() - start > TURN
+  self.eager = outcome == false
+  if outcome == nil or coroutine.status(command) == "dead" then
+    self:finish(outcome == nil and failure or "interrupted")
+  end
 end
 
 function Session:flush()

@@ -7,9 +7,9 @@ return {
   COMMAND = "c", -- A subcommand's name and arguments, packed.
   COMPLETE = "t", -- The line up to the cursor. Answered with DONE and one choice to a line.
   INTERRUPT = "i",
+  WATCH = "w", -- Asks for the warnings and errors of the log, as they come.
 
   -- From the server.
-  HELLO = "h", -- Its process id.
   OUTPUT = "o",
   DONE = "d",
   FAILED = "f", -- The message, if there is one.
