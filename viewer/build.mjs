@@ -23,6 +23,8 @@ await build({
 await copyFile(join(home, "index.html"), join(dist, "index.html"));
 
 const copies = {
+  "lucide-license.txt": "lucide/LICENSE",
+  "uqr-license.txt": "uqr/LICENSE",
   "three-license.txt": "three/LICENSE",
   "three-mesh-bvh-license.txt": "three-mesh-bvh/LICENSE",
   // Fetched only when a model is compressed with Draco.
