@@ -1,0 +1,45 @@
+import "./ui/style/index.css";
+import { Client } from "./net/client.ts";
+import { Interface } from "./ui/interface.ts";
+import { Bar } from "./ui/page/bar.ts";
+import { Chat } from "./ui/page/chat.ts";
+import { saveDownloads } from "./ui/page/downloads.ts";
+import { Entry } from "./ui/page/entry.ts";
+import { helpButton } from "./ui/page/help.ts";
+import { showHints } from "./ui/page/hints.ts";
+import { Notices } from "./ui/page/notices.ts";
+import { Stage } from "./ui/page/stage.ts";
+import { Shortcuts } from "./ui/shortcuts.ts";
+import { showTooltips } from "./ui/tooltips.ts";
+import { NoWebGLError, WorldView } from "./world/view.ts";
+
+const client = new Client();
+const stage = new Stage();
+const notices = new Notices(client);
+const world = openWorld();
+const shortcuts = new Shortcuts(() => world !== undefined && stage.showsWorld);
+const bar = new Bar(client, stage, notices, world);
+const chat = new Chat(client, stage, notices);
+
+bar.tools.append(chat.launcher, helpButton(shortcuts));
+stage.page.append(bar.node, notices.banner, stage.node);
+document.body.append(stage.page, notices.toasts);
+
+new Interface({ client, notices, shortcuts, stage, world });
+saveDownloads(client, notices);
+showTooltips();
+if (world) {
+  world.on("problem", (text) => notices.show(text, "warning"));
+  showHints(client, world, stage);
+}
+new Entry(client, stage.page).start();
+
+function openWorld(): WorldView | undefined {
+  try {
+    return new WorldView(stage.view, client);
+  } catch (error) {
+    if (!(error instanceof NoWebGLError)) throw error;
+    stage.explainNoWebGL();
+    return undefined;
+  }
+}

@@ -1,0 +1,157 @@
+import type { Item, Touch } from "../../net/protocol.ts";
+import { button, element, setAttributes, setChildren, setText } from "../dom.ts";
+import { listOf, messageOf, recordsOf, textOf } from "../values.ts";
+import { type Field, makeField } from "./fields.ts";
+import { type Context, Widget } from "./widget.ts";
+
+/** Buttons whose texts together are longer than this stand one above another. */
+const ROW_CHARACTERS = 40;
+
+interface Properties {
+  Title?: string;
+  Text?: string;
+  Buttons?: unknown;
+  Fields?: unknown;
+}
+
+export class Dialog extends Widget<Properties> {
+  private readonly title = element("h2");
+  private readonly text = element("p", { class: "dialog-text" });
+  private readonly form = element("div", { class: "dialog-fields" });
+  private readonly problem = element("p", { class: "problem", role: "alert" });
+  private readonly buttons = element("div", { class: "dialog-buttons" });
+  readonly node = element(
+    "dialog",
+    { class: "dialog", tabindex: -1 },
+    this.title,
+    this.text,
+    this.form,
+    this.problem,
+    this.buttons,
+    button("Close", "close", "icon", () => this.node.close()),
+  );
+  private fields = new Map<string, Field & { name: string }>();
+  private labels: string[] = [];
+  private state: "waiting" | "asking" | "sending" | "done" = "waiting";
+  private closed?: () => void;
+
+  /** Opens the oldest dialog that waits, unless one is open. */
+  static showNext(all: () => Dialog[]): void {
+    const live = all().filter((dialog) => dialog.state !== "done" && !dialog.item.Hidden);
+    if (live.some((dialog) => dialog.state !== "waiting")) return;
+    live.sort((a, b) => a.item.id - b.item.id)[0]?.open(() => Dialog.showNext(all));
+  }
+
+  constructor(context: Context, item: Item) {
+    super(context, item);
+    this.node.addEventListener("close", () => this.dismiss());
+    this.node.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      if (event.repeat) event.preventDefault();
+      if (event.repeat || event.target instanceof HTMLButtonElement) return;
+      event.preventDefault();
+      void this.reply(0);
+    });
+  }
+
+  override destroy(): void {
+    this.state = "done";
+    this.node.close();
+    super.destroy();
+  }
+
+  protected render(): void {
+    const { Title, Text, Hidden } = this.item;
+    setText(this.title, Title);
+    setText(this.text, Text);
+    setAttributes(this.node, { "aria-label": Title ?? "Question", "aria-description": Text });
+    this.renderFields();
+    this.renderButtons();
+    if (Hidden && this.state === "asking") {
+      this.state = "waiting";
+      this.node.close();
+    }
+  }
+
+  /** A field that the script did not change keeps what was typed in it. */
+  private renderFields(): void {
+    const old = this.fields;
+    this.fields = new Map();
+    for (const entry of recordsOf(this.item.Fields)) {
+      const key = JSON.stringify(Object.entries(entry).sort());
+      const name = textOf(entry.name);
+      this.fields.set(key, old.get(key) ?? { name, ...makeField(this.context, entry) });
+    }
+    setChildren(
+      this.form,
+      [...this.fields.values()].map((field) => field.node),
+    );
+  }
+
+  private renderButtons(): void {
+    const given = listOf(this.item.Buttons).map(textOf);
+    const labels = given.length > 0 ? given : ["OK"];
+    if (labels.join("\n") === this.labels.join("\n")) return;
+    this.labels = labels;
+    const stacked = labels.length > 3 || labels.join("").length > ROW_CHARACTERS;
+    // Among the answers to a quiz, none may look like the right one.
+    const leads = this.fields.size > 0 || labels.length === 1;
+    setAttributes(this.buttons, { "data-stacked": stacked });
+    this.buttons.replaceChildren(
+      ...labels.map((label, index) =>
+        button(label, undefined, leads && index === 0 ? "primary" : "normal", () =>
+          this.reply(index),
+        ),
+      ),
+    );
+  }
+
+  private open(closed: () => void): void {
+    this.state = "asking";
+    this.closed = closed;
+    document.body.append(this.node);
+    this.node.showModal();
+    const first = [...this.fields.values()][0]?.control;
+    (first ?? this.node).focus();
+    if (first instanceof HTMLInputElement) first.select();
+  }
+
+  /** Stays open until the world has the answer, so that nothing typed is lost. */
+  private async reply(index: number): Promise<void> {
+    if (this.state !== "asking") return;
+    const values: [string, unknown][] = [];
+    for (const { name, control, read } of this.fields.values()) {
+      const value = read();
+      if (control.validity.valid) values.push([name, value]);
+      else if (index === 0) return void control.reportValidity();
+    }
+    this.state = "sending";
+    const value = { button: this.labels[index], values: Object.fromEntries(values) };
+    try {
+      await this.send({ action: "reply", value });
+      this.finish();
+    } catch (error) {
+      if (this.signal.aborted) return this.context.notices.show(messageOf(error), "error");
+      this.state = "asking";
+      setText(this.problem, messageOf(error));
+      if (!this.node.open) this.node.showModal();
+    }
+  }
+
+  private dismiss(): void {
+    if (this.state !== "asking" || this.node.open) return;
+    this.finish();
+    // If the world is away, the question ends with its timeout or when the visitor leaves.
+    this.send({ action: "dismiss" }).catch(() => {});
+  }
+
+  private finish(): void {
+    this.state = "done";
+    this.node.close();
+    this.closed?.();
+  }
+
+  private send(touch: Omit<Touch, "item">): Promise<void> {
+    return this.context.client.request({ t: "touch", item: this.item.id, ...touch });
+  }
+}

@@ -1,0 +1,96 @@
+import { button, element, uniqueId } from "../dom.ts";
+import { messageOf, numberOf, textOf } from "../values.ts";
+import { Choices } from "./choices.ts";
+import { numberInput, readNumber } from "./number.ts";
+import { Picture } from "./picture.ts";
+import { chooseFile } from "./upload.ts";
+import type { Context } from "./widget.ts";
+
+/** One of a Dialog's `Fields`. */
+export interface Field {
+  node: HTMLElement;
+  control: HTMLInputElement | HTMLSelectElement;
+  /** Also brings the control's validity up to date. */
+  read(): unknown;
+}
+
+export function makeField(context: Context, entry: Record<string, unknown>): Field {
+  const { node, control, read } = makeControl(context, entry, entry.value ?? entry.default);
+  control.id = uniqueId();
+  control.dataset.field = textOf(entry.name);
+  const text = textOf(entry.label ?? entry.name);
+  const label = element("label", { class: "field-label", for: control.id }, text);
+  return { node: element("div", { class: "field" }, label, node), control, read };
+}
+
+function makeControl(context: Context, entry: Record<string, unknown>, value: unknown): Field {
+  if (entry.type === "image") return imageControl(context, textOf(value));
+  if (entry.type === "choice") {
+    const choices = new Choices();
+    choices.offer(entry.choices);
+    choices.value = value;
+    return { node: choices.node, control: choices.node, read: () => choices.value };
+  }
+  if (entry.type === "number") {
+    const [min, max] = [numberOf(entry.min), numberOf(entry.max)];
+    const input = numberInput(min);
+    input.value = textOf(value);
+    input.addEventListener("input", () => input.setCustomValidity(""));
+    return { node: input, control: input, read: () => readNumber(input, min, max) };
+  }
+  const type = entry.type === "color" ? "color" : "text";
+  const input = element("input", { type, autocomplete: "off", value: textOf(value) || undefined });
+  // A one-line field drops line breaks, which must not change a value that nobody edited.
+  const shown = input.value;
+  const read = () => (type === "text" && input.value === shown ? textOf(value) : input.value);
+  return { node: input, control: input, read };
+}
+
+function imageControl(context: Context, initial: string): Field {
+  const picture = new Picture(context);
+  const address = element("input", { type: "text", autocomplete: "off", spellcheck: "false" });
+  const status = element("p", { class: "field-note", role: "status" });
+  let ref = "";
+
+  function show(next: string): void {
+    ref = next;
+    const uploaded = ref.startsWith("image:");
+    address.value = uploaded ? "" : ref;
+    address.placeholder = uploaded ? "An uploaded picture" : "Or a picture's web address";
+    picture.show(ref, undefined);
+    status.textContent = "";
+    if (!ref) return;
+    context.client.image(ref).catch((error) => {
+      if (ref === next) status.textContent = messageOf(error);
+    });
+  }
+
+  async function upload(file: File): Promise<void> {
+    status.textContent = `Sending ${file.name}…`;
+    address.setCustomValidity("Wait until the picture has been sent");
+    try {
+      const response = await context.client.fetch("image", { method: "POST", body: file });
+      show((await response.json()).image);
+    } catch (error) {
+      status.textContent = `${file.name} was not uploaded: ${messageOf(error)}`;
+    }
+    address.setCustomValidity("");
+  }
+
+  address.addEventListener("input", () => {
+    ref = address.value.trim();
+  });
+  address.addEventListener("change", () => show(ref));
+  show(initial);
+  const row = element(
+    "div",
+    { class: "field-row" },
+    button("Choose a picture", "upload", "normal", () =>
+      chooseFile("image/png,image/jpeg,image/webp", upload),
+    ),
+    address,
+    button("Remove the picture", "close", "icon", () => show("")),
+  );
+  const node = element("div", { class: "image-field" }, picture.node, row, status);
+  return { node, control: address, read: () => ref };
+}

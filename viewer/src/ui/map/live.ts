@@ -1,0 +1,108 @@
+// The layer of a map that changes from moment to moment: people, the cursor and what it is doing.
+import { offsetOf, type Stroke } from "./gestures.ts";
+import type { MapWidget } from "./map.ts";
+import { Marker } from "./marker.ts";
+import { ACCENT, disc, INK, label, outline, trace } from "./pen.ts";
+import { boundsOf, formatLength, type Point } from "./viewport.ts";
+
+type Pen = CanvasRenderingContext2D;
+
+const MOST_PREVIEWS = 500;
+const TEAM_COLORS = ["#dc2626", "#9333ea", "#0d9488", "#ca8a04", "#db2777", "#4d7c0f"];
+const NO_TEAM = "#ea580c";
+
+export function drawLive(pen: Pen, map: MapWidget): void {
+  const { stroke, dropped, cursor, hovered, crosshair } = map.gestures;
+  if (!map.item.Blank) drawPeople(pen, map);
+  if (hovered) {
+    trace(pen, hovered.corners(map.viewport, map.markers.least, 2), true);
+    outline(pen, INK, 1);
+  }
+  if (dropped) drawStroke(pen, map, dropped);
+  if (stroke) drawStroke(pen, map, stroke);
+  if (!cursor) return;
+  const [x, y] = map.viewport.toScreen(cursor);
+  if (map.item.Gesture === "brush") {
+    pen.beginPath();
+    pen.arc(x, y, Math.max((map.item.Radius ?? 0) * map.viewport.scale, 3), 0, 2 * Math.PI);
+    outline(pen, ACCENT, 1.5);
+  } else if ((!stroke || stroke.kind === "line") && map.viewport.contains(cursor)) {
+    drawGhost(pen, map, cursor);
+  }
+  if (!crosshair) return;
+  pen.beginPath();
+  for (const side of [-1, 1]) {
+    pen.moveTo(x + 4 * side, y);
+    pen.lineTo(x + 14 * side, y);
+    pen.moveTo(x, y + 4 * side);
+    pen.lineTo(x, y + 14 * side);
+  }
+  outline(pen, INK, 2);
+}
+
+function drawGhost(pen: Pen, map: MapWidget, cursor: Point): void {
+  const { Ghost, GhostRotation, GhostScale } = map.item;
+  const model = map.context.client.items.get(Ghost ?? -1);
+  if (!model) return;
+  const properties = { Position: [...map.gestures.snap(cursor), 0], Rotation: GhostRotation };
+  const item = { id: 0, name: "", Scale: GhostScale, ...properties } as Marker["item"];
+  drawPreviews(pen, map, [new Marker(item, model, map.markers.sprites)], [0, 0]);
+}
+
+function drawPreviews(pen: Pen, { viewport, markers }: MapWidget, some: Marker[], offset: Point) {
+  const density = pen.getTransform().a;
+  for (const marker of some.slice(0, MOST_PREVIEWS)) {
+    pen.save();
+    pen.globalAlpha = 0.7;
+    pen.fillStyle = ACCENT;
+    marker.draw(pen, viewport, density, markers.least, offset);
+    pen.restore();
+    trace(pen, marker.corners(viewport, markers.least, 1, offset), true);
+    outline(pen, ACCENT, 1);
+  }
+}
+
+function drawStroke(pen: Pen, map: MapWidget, stroke: Stroke): void {
+  const { viewport } = map;
+  const [from, to] = [viewport.toScreen(stroke.from), viewport.toScreen(stroke.to)];
+  if (stroke.kind === "drag") {
+    drawPreviews(pen, map, stroke.markers, offsetOf(stroke));
+  } else if (stroke.kind === "box") {
+    pen.beginPath();
+    pen.rect(...viewport.toRectangle(boundsOf([stroke.from, stroke.to])));
+    pen.fillStyle = `${ACCENT}22`;
+    pen.fill();
+    outline(pen, ACCENT, 1.5);
+  } else if (stroke.kind === "line") {
+    trace(pen, [from, to]);
+    outline(pen, ACCENT, 2.5);
+    disc(pen, from, 4, ACCENT);
+    const length = formatLength(Math.hypot(...offsetOf(stroke)));
+    label(pen, length, [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2 - 14]);
+  }
+}
+
+function drawPeople(pen: Pen, { context: { client, world }, viewport, item }: MapWidget): void {
+  const everyone = item.People ? [...client.avatars.values()] : [];
+  const teams = [...new Set(everyone.flatMap((avatar) => avatar.team || []))].sort();
+  for (const { id, pos, name, team } of everyone) {
+    if (id === client.you?.id) continue;
+    const [x, y] = viewport.toScreen(pos);
+    disc(pen, [x, y], 4.5, team ? TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] : NO_TEAM);
+    label(pen, name, [x, y + 15]);
+  }
+  const you = world?.mode === "walk" ? world.viewpoint : client.avatars.get(client.you?.id ?? -1);
+  if (!you) return;
+  const [x, y] = viewport.toScreen(you.pos);
+  const angle = (-you.heading * Math.PI) / 180;
+  const beam = pen.createRadialGradient(x, y, 4, x, y, 34);
+  beam.addColorStop(0, `${ACCENT}99`);
+  beam.addColorStop(1, `${ACCENT}00`);
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.arc(x, y, 34, angle - 0.6, angle + 0.6);
+  pen.fillStyle = beam;
+  pen.fill();
+  disc(pen, [x, y], 5.5, ACCENT);
+  label(pen, "You", [x, y + 16], ACCENT);
+}

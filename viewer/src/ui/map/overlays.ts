@@ -1,0 +1,95 @@
+import type { Vec } from "../../net/protocol.ts";
+import { pointsOf, recordsOf, textOf } from "../values.ts";
+import { ACCENT, disc, label, outline, trace } from "./pen.ts";
+import { boundsOf, type Point, roundLength, type Viewport } from "./viewport.ts";
+
+const LEAST_SQUARE_PIXELS = 24;
+
+export interface Overlay {
+  points: Vec[];
+  closed: boolean;
+  color: string;
+  label: string;
+  id: unknown;
+}
+
+export function overlaysOf(value: unknown): Overlay[] {
+  return recordsOf(value)
+    .map((entry) => ({
+      points: pointsOf(entry.points),
+      closed: entry.closed === true,
+      color: textOf(entry.color) || ACCENT,
+      label: textOf(entry.label),
+      id: entry.id,
+    }))
+    .filter((overlay) => overlay.points.length > 0);
+}
+
+/** Where its label goes: in the middle of a shape, or at the end of a line. */
+export function anchorOf({ points, closed }: Overlay): Point {
+  const [x0, y0, x1, y1] = boundsOf(closed ? points : points.slice(-1));
+  return [(x0 + x1) / 2, (y0 + y1) / 2];
+}
+
+/** The last closed overlay that holds the point. */
+export function overlayAt(overlays: Overlay[], [x, y]: Point): Overlay | undefined {
+  const holds = ({ points }: Overlay) => {
+    const crossings = points.filter(([x0, y0], index) => {
+      const [x1, y1] = points[(index + 1) % points.length];
+      return y0 > y !== y1 > y && x < x0 + ((y - y0) / (y1 - y0)) * (x1 - x0);
+    });
+    return crossings.length % 2 === 1;
+  };
+  return overlays.filter((overlay) => overlay.closed && holds(overlay)).at(-1);
+}
+
+export function drawOverlays(
+  pen: CanvasRenderingContext2D,
+  viewport: Viewport,
+  overlays: Overlay[],
+): void {
+  for (const { points, closed, color } of overlays) {
+    const path = points.map((point) => viewport.toScreen(point));
+    trace(pen, path, closed);
+    outline(pen, color, 2);
+    if (closed) {
+      pen.fillStyle = color;
+      pen.globalAlpha = 0.12;
+      pen.fill();
+      pen.globalAlpha = 1;
+    } else {
+      disc(pen, path[path.length - 1], 3, color);
+    }
+  }
+  for (const overlay of overlays) {
+    const [x, y] = viewport.toScreen(anchorOf(overlay));
+    if (overlay.label) label(pen, overlay.label, [x, overlay.closed ? y : y - 13]);
+  }
+}
+
+/** Squares of a round size, or of a multiple of `snap`, counted from the area's corner. */
+export function drawTexture(
+  pen: CanvasRenderingContext2D,
+  viewport: Viewport,
+  texture: string,
+  snap: number,
+): void {
+  const least = LEAST_SQUARE_PIXELS / viewport.scale;
+  const side = snap > 0 ? snap * Math.max(1, roundLength(least / snap)) : roundLength(least);
+  const pixels = side * viewport.scale;
+  const [left, bottom] = viewport.toScreen(viewport.area);
+  // An even number of squares back, so that the checks keep their colours while panning.
+  const before = (offset: number) => (offset % (2 * pixels)) - 2 * pixels;
+  const [x0, y0] = [before(left), before(bottom)];
+  pen.beginPath();
+  for (let x = x0, column = 0; x < viewport.width; x += pixels, column++) {
+    if (texture === "lines") pen.rect(Math.round(x), 0, 1, viewport.height);
+    else if (column % 2 === 0) pen.rect(x, 0, pixels, viewport.height);
+  }
+  for (let y = y0, row = 0; y < viewport.height; y += pixels, row++) {
+    if (texture === "lines") pen.rect(0, Math.round(y), viewport.width, 1);
+    else if (row % 2 === 0) pen.rect(0, y, viewport.width, pixels);
+  }
+  pen.fillStyle = texture === "lines" ? "#1e293b1c" : "#1e293b12";
+  pen.fill("evenodd");
+}

@@ -1,0 +1,66 @@
+// Small things that every layer of a map draws. Points are in CSS pixels.
+import type { Point } from "./viewport.ts";
+
+export const ACCENT = "#2563eb";
+export const INK = "#1e293b";
+const LONGEST_LABEL = 40;
+
+/** Clears the canvas, which it gives that size, and returns a pen that draws in CSS pixels. */
+export function freshPen(canvas: HTMLCanvasElement, width: number, height: number) {
+  const density = Math.min(devicePixelRatio, 2);
+  const [columns, rows] = [Math.round(width * density), Math.round(height * density)];
+  if (canvas.width !== columns || canvas.height !== rows) {
+    Object.assign(canvas, { width: columns, height: rows });
+  }
+  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+  pen.setTransform(density, 0, 0, density, 0, 0);
+  pen.clearRect(0, 0, width + 1, height + 1);
+  pen.font = "600 12px system-ui, sans-serif";
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  pen.lineCap = "round";
+  return pen;
+}
+
+export function trace(pen: CanvasRenderingContext2D, points: Point[], closed = false): void {
+  pen.beginPath();
+  for (const [x, y] of points) pen.lineTo(x, y);
+  if (closed) pen.closePath();
+}
+
+/** Strokes the path over a white edge, so that it shows on any ground. */
+export function outline(pen: CanvasRenderingContext2D, color: string, width: number): void {
+  pen.strokeStyle = "#ffffffcc";
+  pen.lineWidth = width + 2;
+  pen.stroke();
+  pen.strokeStyle = color;
+  pen.lineWidth = width;
+  pen.stroke();
+}
+
+export function disc(pen: CanvasRenderingContext2D, [x, y]: Point, radius: number, color: string) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fillStyle = color;
+  pen.strokeStyle = "#ffffff";
+  pen.lineWidth = 3;
+  pen.stroke();
+  pen.fill();
+}
+
+/** `color` is "#rrggbb". The halo is dark or light, whichever stands out from it. */
+export function label(
+  pen: CanvasRenderingContext2D,
+  text: string,
+  [x, y]: Point,
+  color = INK,
+  halo = Number.parseInt(color.slice(3, 5), 16) > 150 ? INK : "#ffffff",
+): void {
+  const short = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+  pen.strokeStyle = halo;
+  pen.lineWidth = 3;
+  pen.strokeText(short, x, y);
+  pen.fillStyle = color;
+  pen.fillText(short, x, y);
+}

@@ -1,0 +1,90 @@
+import type { Client } from "../../net/client.ts";
+import { button, element } from "../dom.ts";
+import { messageOf } from "../values.ts";
+import type { Drawer } from "./drawer.ts";
+import type { Notices } from "./notices.ts";
+import type { Stage } from "./stage.ts";
+
+const KEPT_LINES = 300;
+const FLOATING_LINES = 4;
+const FLOATING_MS = 12_000;
+
+/** Text chat in a drawer. While that is closed, new lines float over the world for a while. */
+export class Chat {
+  readonly launcher: HTMLElement;
+  private readonly log = element("div", { class: "chat-log", role: "log", tabindex: 0 });
+  private readonly floating = element("div", { class: "chat-floating", "aria-live": "polite" });
+  private readonly input = element("input", { "aria-label": "Message", autocomplete: "off" });
+  private readonly drawer: Drawer;
+
+  constructor(
+    private readonly client: Client,
+    stage: Stage,
+    private readonly notices: Notices,
+  ) {
+    const send = button("Send", "send", "icon");
+    send.type = "submit";
+    const form = element("form", { class: "field-row" }, this.input, send);
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.send();
+    });
+    this.drawer = stage.addDrawer(element("div", { class: "chat" }, this.log, form));
+    this.drawer.name("Chat", "message");
+    this.drawer.toggled = (open) => {
+      if (open) this.catchUp();
+    };
+    this.launcher = this.drawer.launcher;
+    stage.corners.keep("bottom-left", this.floating);
+
+    client.on("chat", ({ name, text }) => this.add(name, text));
+    client.on("notice", ({ text, kind }) => {
+      if (kind === "announcement") this.record(lineOf("Announcement", text));
+    });
+    client.on("you", ({ muted }) => {
+      this.input.readOnly = muted;
+      this.input.placeholder = muted ? "You have been muted" : "Write a message";
+    });
+  }
+
+  private catchUp(): void {
+    this.launcher.classList.remove("unread");
+    this.floating.replaceChildren();
+    this.log.scrollTop = this.log.scrollHeight;
+    this.input.focus();
+  }
+
+  private add(name: string, text: string): void {
+    this.record(lineOf(name, text));
+    if (this.drawer.open) return;
+    const line = lineOf(name, text);
+    this.launcher.classList.add("unread");
+    this.floating.append(line);
+    if (this.floating.children.length > FLOATING_LINES) this.floating.children[0].remove();
+    setTimeout(() => line.remove(), FLOATING_MS);
+  }
+
+  private record(line: HTMLElement): void {
+    const { log } = this;
+    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+    log.append(line);
+    if (log.children.length > KEPT_LINES) log.children[0].remove();
+    if (atEnd) log.scrollTop = log.scrollHeight;
+  }
+
+  private async send(): Promise<void> {
+    const text = this.input.value.trim();
+    if (!text) return;
+    this.input.value = "";
+    try {
+      await this.client.request({ t: "say", text });
+    } catch (error) {
+      this.input.value = `${text} ${this.input.value}`.trim();
+      this.notices.show(messageOf(error), "error");
+    }
+  }
+}
+
+function lineOf(name: string, text: string): HTMLElement {
+  return element("p", {}, element("bdi", {}, name), " ", text);
+}

@@ -1,0 +1,87 @@
+import type { Client } from "../../net/client.ts";
+import type { NoticeKind } from "../../net/protocol.ts";
+import { button, element } from "../dom.ts";
+import { icon } from "../icons.ts";
+
+const MOST_TOASTS = 4;
+const MS_PER_CHARACTER = 50;
+const KINDS = {
+  info: { icon: "info", ms: 3000 },
+  warning: { icon: "warning", ms: 7000 },
+  error: { icon: "warning", ms: 12_000 },
+  announcement: { icon: "megaphone", ms: 15_000 },
+};
+
+/** Toasts for what has happened, and a banner for what is wrong now. */
+export class Notices {
+  readonly banner = element("div", { class: "banner", role: "alert" });
+  private readonly announcements = element("div", { class: "announcements" });
+  private readonly others = element("div", { class: "toasts" });
+  readonly toasts = element("div", { "aria-live": "polite" }, this.announcements, this.others);
+  private saveError?: string;
+  private outdated = false;
+
+  constructor(private readonly client: Client) {
+    client.on("notice", ({ text, kind }) => this.show(text, kind));
+    client.on("status", (status) => {
+      if (status !== "online") this.saveError = undefined;
+      this.renderBanner();
+    });
+    client.on("saving", ({ error }) => {
+      this.saveError = error;
+      this.renderBanner();
+    });
+    client.on("outdated", () => {
+      this.outdated = true;
+      this.renderBanner();
+    });
+  }
+
+  show(text: string, kind: NoticeKind = "info"): void {
+    const toast = this.add(text, kind in KINDS ? kind : "info");
+    const expire = () => {
+      if (toast.matches(":hover, :focus-within") || document.hidden) setTimeout(expire, 2000);
+      else toast.remove();
+    };
+    setTimeout(expire, (KINDS[kind] ?? KINDS.info).ms + text.length * MS_PER_CHARACTER);
+  }
+
+  /** Shows `text` until the function returned is called. */
+  progress(text: string): () => void {
+    const toast = this.add(text, "info");
+    return () => toast.remove();
+  }
+
+  private add(text: string, kind: NoticeKind): HTMLElement {
+    const list = kind === "announcement" ? this.announcements : this.others;
+    const toast = element(
+      "div",
+      { class: "toast", "data-kind": kind },
+      icon(KINDS[kind].icon),
+      element("p", {}, text),
+      button("Dismiss", "close", "icon", () => toast.remove()),
+    );
+    for (const old of [...list.children]) if (old.textContent === toast.textContent) old.remove();
+    if (list.children.length >= MOST_TOASTS) {
+      (list.querySelector("[data-kind=info]") ?? list.children[0]).remove();
+    }
+    list.append(toast);
+    return toast;
+  }
+
+  private renderBanner(): void {
+    const line = (kind: string, text: string, action?: HTMLElement) =>
+      this.banner.append(element("p", { "data-kind": kind }, icon("warning"), text, action));
+    this.banner.replaceChildren();
+    if (this.client.status === "reconnecting") {
+      line("warning", "The connection is lost. Trying again; nothing can be changed meanwhile.");
+    }
+    if (this.saveError) {
+      line("error", `The world cannot be saved, so changes are waiting: ${this.saveError}`);
+    }
+    if (this.outdated) {
+      const reload = button("Reload", "reset", "normal", () => location.reload());
+      line("info", "The server was upgraded. Reload the page to carry on.", reload);
+    }
+  }
+}
