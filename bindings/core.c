@@ -5,15 +5,18 @@
 /* clang-format off */
 #define BINDINGS(X) \
   X(database) \
+  X(dispatcher) \
   X(file) \
   X(gunzip) \
   X(is_vec) \
   X(json) \
   X(net) \
   X(number) \
+  X(pack) \
   X(parcel) \
   X(property) \
   X(rotation) \
+  X(safe) \
   X(store) \
   X(system) \
   X(terrain) \

@@ -1,0 +1,191 @@
+/* World time: the heartbeat and timers. */
+#include <math.h>
+
+#include "dispatcher.h"
+
+/* A longer tick is a stall, during which world time stands still: what a script showed just before
+ * it then still lasts as long as the script meant. */
+enum { LONGEST_TICK = 5 * RZ_TICK, TIMER_SLACK = 2 * RZ_TICK };
+
+#define LONGEST_SECONDS 1e11
+
+/* Its user value is the function to call. */
+typedef struct timer {
+  rz_holding holding; /* The slot is 0 once it has ended. */
+  rz_timer schedule;
+  rz_dispatcher *dispatcher;
+} timer;
+
+static int64_t check_microseconds(lua_State *L, int index) {
+  double seconds = luaL_checknumber(L, index);
+  luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_SECONDS, index,
+                "seconds must be finite and not negative");
+  return llround(seconds * 1e6);
+}
+
+static int push_seconds(lua_State *L, double microseconds) {
+  lua_pushnumber(L, microseconds / 1e6);
+  return 1;
+}
+
+static void end(lua_State *L, timer *ended) {
+  const rz_script *script = ended->holding.script;
+  if (script) script->handle->payer->extras->timers--;
+  rz_timers_stop(ended->dispatcher->timers, &ended->schedule);
+  rz_let_go(L, &ended->holding);
+}
+
+void rz_end_timers(lua_State *L, rz_script *script, uint32_t kept_generation) {
+  for (rz_holding *holding = script->timers, *next; holding; holding = next) {
+    next = holding->next;
+    if (holding->generation != kept_generation) end(L, (timer *)holding);
+  }
+}
+
+/* The metatable of timers is kept in the hooks. */
+static int cancel(lua_State *L) {
+  lua_getfield(L, RZ_HOOKS, "timer");
+  bool is_timer = lua_type(L, 1) == LUA_TUSERDATA && lua_getmetatable(L, 1);
+  luaL_argexpected(L, is_timer && lua_rawequal(L, -1, -2), 1, "timer");
+  timer *cancelled = lua_touserdata(L, 1);
+  if (cancelled->holding.slot && !cancelled->dispatcher->closed) end(L, cancelled);
+  return 0;
+}
+
+static int start_timer(lua_State *L, bool repeats) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  rz_script *script = dispatcher->running;
+  int64_t delay = check_microseconds(L, 1);
+  luaL_checktype(L, 2, LUA_TFUNCTION);
+  if (delay == 0) delay = 1; /* Not before the next tick. */
+  rz_extras *account = script ? rz_extras_of(L, script->handle->payer) : NULL;
+  if (script && account->timers >= dispatcher->limits[script->level].timers)
+    return luaL_error(L, "at most %I timers may be waiting at once", (lua_Integer)account->timers);
+
+  int slot;
+  timer *started = rz_new_anchored(L, sizeof *started, 1, &slot);
+  *started = (timer){.holding = {.script = script, .slot = slot},
+                     .schedule = {.due = dispatcher->now + delay, .period = repeats ? delay : 0},
+                     .dispatcher = dispatcher};
+  lua_getfield(L, RZ_HOOKS, "timer");
+  lua_setmetatable(L, -2);
+  lua_pushvalue(L, 2);
+  lua_setiuservalue(L, -2, 1);
+  bool ended = script && (script->detached || script->suspended);
+  rz_status status = ended ? RZ_OK : rz_timers_start(dispatcher->timers, &started->schedule);
+  if (ended || status != RZ_OK) {
+    rz_let_go(L, &started->holding);
+    rz_check_status(L, status, "start a timer");
+  } else if (script) {
+    started->holding.generation = script->generation;
+    rz_hold(&script->timers, &started->holding);
+    account->timers++;
+  }
+  return 1;
+}
+
+static int after(lua_State *L) { return start_timer(L, false); }
+
+static int every(lua_State *L) { return start_timer(L, true); }
+
+static int heartbeat_listen(lua_State *L) {
+  rz_script *script = rz_check_running(L, "heartbeat.listen");
+  if (!script->detached && !script->suspended)
+    rz_check_status(L, rz_heartbeat_join(rz_dispatcher_of(L)->heartbeat, &script->seat), "listen");
+  lua_pushinteger(L, script->generation);
+  return 1;
+}
+
+static int heartbeat_unlisten(lua_State *L) {
+  rz_script *script = rz_check_running(L, "heartbeat.unlisten");
+  rz_heartbeat_leave(rz_dispatcher_of(L)->heartbeat, &script->seat);
+  return 0;
+}
+
+static int interval(lua_State *L) {
+  return push_seconds(L, rz_heartbeat_interval(rz_dispatcher_of(L)->heartbeat));
+}
+
+static int target_interval(lua_State *L) {
+  return push_seconds(L, (double)rz_heartbeat_target(rz_dispatcher_of(L)->heartbeat));
+}
+
+/* These two expect the locator, and nothing else, on the stack. */
+static void beat(lua_State *L, rz_dispatcher *dispatcher) {
+  rz_share share = rz_share_begin(dispatcher->frame_time);
+  lua_Integer count = rz_heartbeat_count(dispatcher->heartbeat);
+  for (rz_seat *seat; (seat = rz_heartbeat_next(dispatcher->heartbeat));) {
+    rz_script *script = RZ_CONTAINER(seat, rz_script, seat);
+    if (!rz_push_handler(L, script, RZ_KEY_HEARTBEAT)) continue;
+    lua_pushinteger(L, count);
+    lua_pushinteger(L, script->generation);
+    rz_dispatch(L, dispatcher, script, 2, 0, 1);
+    lua_settop(L, 1);
+    if (rz_share_spent(dispatcher, &share)) break;
+  }
+}
+
+static void fire_timers(lua_State *L, rz_dispatcher *dispatcher) {
+  rz_share share = rz_share_begin(dispatcher->frame_time);
+  for (rz_timer *due; (due = rz_timers_first(dispatcher->timers)) && due->due <= dispatcher->now;) {
+    timer *fired = RZ_CONTAINER(due, timer, schedule);
+    rz_push_slot(L, fired->holding.slot);
+    lua_getiuservalue(L, -1, 1);
+    if (due->period) {
+      rz_timers_repeat(dispatcher->timers, due, dispatcher->now, TIMER_SLACK);
+    } else {
+      end(L, fired);
+    }
+    rz_dispatch(L, dispatcher, fired->holding.script, 0, 0, 1);
+    lua_settop(L, 1);
+    if (rz_share_spent(dispatcher, &share)) break;
+  }
+}
+
+static int run_tick(lua_State *L) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  int64_t elapsed = check_microseconds(L, 1);
+  dispatcher->realtime = lua_toboolean(L, 2);
+  dispatcher->now += elapsed < LONGEST_TICK ? elapsed : LONGEST_TICK;
+  rz_heartbeat_tick(dispatcher->heartbeat, elapsed);
+  lua_settop(L, 0);
+  lua_pushcfunction(L, rz_guard_locate);
+  beat(L, dispatcher);
+  fire_timers(L, dispatcher);
+  return 0;
+}
+
+/* tick(elapsed, realtime) */
+static int tick(lua_State *L) { return rz_run_frame_work(L, run_tick); }
+
+static int skip(lua_State *L) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  int64_t elapsed = check_microseconds(L, 1);
+  dispatcher->now += elapsed;
+  rz_heartbeat_skip(dispatcher->heartbeat, elapsed);
+  return 0;
+}
+
+static int now(lua_State *L) { return push_seconds(L, (double)rz_dispatcher_of(L)->now); }
+
+static int idle_for(lua_State *L) {
+  const rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  if (dispatcher->delivered < dispatcher->posted || rz_heartbeat_listeners(dispatcher->heartbeat))
+    return push_seconds(L, 0);
+  const rz_timer *first = rz_timers_first(dispatcher->timers);
+  double until_timer = first ? (double)(first->due - dispatcher->now) : INFINITY;
+  return push_seconds(L, fmax(0, fmin(until_timer, rz_until_save(dispatcher))));
+}
+
+const luaL_Reg rz_clock_functions[] = {{"after", after},
+                                       {"every", every},
+                                       {"cancel", cancel},
+                                       {"listen", heartbeat_listen},
+                                       {"unlisten", heartbeat_unlisten},
+                                       {"interval", interval},
+                                       {"target_interval", target_interval},
+                                       {"tick", tick},
+                                       {"skip", skip},
+                                       {"now", now},
+                                       {"idle_for", idle_for},
+                                       {NULL, NULL}};

@@ -1,0 +1,309 @@
+/* Messages between scripts. Each is packed when it is sent and unpacked for each receiver; who
+ * receives it is decided when its turn comes. */
+#include <math.h>
+#include <string.h>
+
+#include "dispatcher.h"
+
+enum { DIRECT, EVENT, LINK, CHAT };
+enum { LINK_SET = -1, LINK_OTHERS = -2, LINK_CHILDREN = -3, LINK_THIS = -4, LINK_ROOT = 1 };
+enum {
+  URGENT_HOPS = 100,     /* Scripts that answer each other for ever must not hold up a commit. */
+  BYTES_A_MESSAGE = 256, /* A long message counts as several against the account. */
+  MAX_VALUES = 250
+};
+
+/* On the bus this is followed by a `voice` if it is chat, then by the packed values. */
+typedef struct envelope {
+  rz_handle *target; /* For chat, the speaker or NULL. */
+  int sender;        /* A slot, or LUA_NOREF. */
+  int32_t address;   /* A channel or a link target. */
+  uint8_t kind, urgency;
+} envelope;
+
+typedef struct voice {
+  double origin[3], range;
+} voice;
+
+static bool slot_of(lua_State *L, int index, lua_Integer *out) {
+  const rz_handle *handle = rz_test_handle(L, index);
+  if (!handle || handle->dispatcher != lua_touserdata(L, RZ_DISPATCHER)) return false;
+  rz_keep_for_message(L, index);
+  *out = handle->slot;
+  return true;
+}
+
+static void push_slot(lua_State *L, lua_Integer slot) { rz_push_slot(L, (int)slot); }
+
+static const rz_pack_handles by_slot = {slot_of, push_slot};
+
+static size_t head_size(const envelope *head) {
+  return sizeof *head + (head->kind == CHAT ? sizeof(voice) : 0);
+}
+
+/* Pushes the name of the event and what its handler gets, and returns how many those are. */
+static int push_event(lua_State *L, const envelope *head, size_t size) {
+  int count = 0;
+  if (head->kind == DIRECT) {
+    rz_push_slot(L, head->sender);
+    count++;
+  }
+  const char *values = (const char *)head + head_size(head);
+  return count + rz_unpack(L, values, size - head_size(head), &by_slot);
+}
+
+/* Calls trace(handle, direction, event, ...). */
+static void trace(lua_State *L, const rz_handle *handle, const char *direction,
+                  const envelope *head, size_t size) {
+  lua_getfield(L, RZ_HOOKS, "trace");
+  rz_push_slot(L, handle->slot);
+  lua_pushstring(L, direction);
+  if (head->kind == DIRECT) lua_pushvalue(L, RZ_KEY_MESSAGE);
+  lua_call(L, 2 + (head->kind == DIRECT) + push_event(L, head, size), 0);
+}
+
+static int refuse(lua_State *L, rz_dispatcher *dispatcher, const char *why) {
+  lua_pushfstring(L, "message not sent: %s", why);
+  return rz_report_refusal(L, dispatcher);
+}
+
+/* Queues the values from index `first` up, and returns to Lua true, or nil and why not. Except in
+ * a direct message, the first value is the name of the event. */
+static int post(lua_State *L, rz_dispatcher *dispatcher, envelope head, const voice *spoken,
+                int first) {
+  const rz_script *script = dispatcher->running;
+  const rz_limits *limits = &dispatcher->limits[script ? script->level : RZ_SYSTEM];
+  rz_packer *packer = &dispatcher->packer;
+  int count = lua_gettop(L) - first + 1;
+  if (head.kind != CHAT && head.target->retired)
+    return refuse(L, dispatcher, lua_pushfstring(L, "item %I is gone", head.target->id));
+  if (count > MAX_VALUES) return refuse(L, dispatcher, "it has more than 250 values");
+  packer->limit = limits->message_size;
+  packer->handles = &by_slot;
+  if (!rz_pack(L, packer, first, count, "value")) return refuse(L, dispatcher, lua_tostring(L, -1));
+  bool paid = head.kind == CHAT ? rz_charge(L, dispatcher, RZ_CHATS, 1)
+                                : rz_charge(L, dispatcher, RZ_MESSAGES,
+                                            1 + (int64_t)(packer->size / BYTES_A_MESSAGE));
+  if (!paid) return rz_refuse(L, "%s", lua_tostring(L, -1));
+
+  /* Objects get half the queue, so that they cannot silence the application. */
+  bool crowded = limits == &dispatcher->limits[RZ_OBJECT] &&
+                 rz_bus_bytes(dispatcher->bus) > dispatcher->queue_size / 2;
+  size_t size = head_size(&head) + packer->size;
+  void *room = NULL;
+  rz_status status = crowded ? RZ_ERR_FULL : rz_bus_post(dispatcher->bus, size, &room);
+  if (status != RZ_OK)
+    return refuse(L, dispatcher, status == RZ_ERR_FULL ? "the queue is full" : "not enough memory");
+  head.sender = script ? script->handle->slot : LUA_NOREF;
+  head.urgency = (uint8_t)dispatcher->urgency;
+  envelope *queued = room;
+  *queued = head;
+  if (spoken) *(voice *)(queued + 1) = *spoken;
+  memcpy((char *)room + head_size(&head), packer->bytes, packer->size);
+  dispatcher->posted++;
+  if (head.urgency) dispatcher->last_urgent = dispatcher->posted;
+  if (script && script->handle->retired) {
+    rz_push_slot(L, head.sender);
+    rz_keep_for_message(L, -1);
+  }
+  if (script && script->handle->traced) trace(L, script->handle, "out", queued, size);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
+static int send_message(lua_State *L) {
+  envelope head = {.target = rz_check_handle(L, 1), .kind = DIRECT};
+  return post(L, rz_dispatcher_of(L), head, NULL, 2);
+}
+
+static int post_event(lua_State *L) {
+  envelope head = {.target = rz_check_handle(L, 1), .kind = EVENT};
+  luaL_checktype(L, 2, LUA_TSTRING);
+  return post(L, rz_dispatcher_of(L), head, NULL, 2);
+}
+
+static rz_handle *root_of(rz_handle *handle) {
+  return handle->extras && handle->extras->root ? handle->extras->root : handle;
+}
+
+static int link_of(rz_handle *handle) {
+  return root_of(handle) == handle ? LINK_ROOT : handle->extras->link;
+}
+
+static int32_t check_link_target(lua_State *L, int index) {
+  static const char *const names[] = {"set", "others", "children", "this", "root", NULL};
+  static const int32_t targets[] = {LINK_SET, LINK_OTHERS, LINK_CHILDREN, LINK_THIS, LINK_ROOT};
+  if (lua_type(L, index) != LUA_TNUMBER) return targets[luaL_checkoption(L, index, "set", names)];
+  lua_Integer link = luaL_checkinteger(L, index);
+  luaL_argcheck(L, link >= 1 && link <= INT32_MAX, index, "links are numbered from 1");
+  return (int32_t)link;
+}
+
+static int link_message(lua_State *L) {
+  envelope head = {.target = rz_check_handle(L, 1), .kind = LINK};
+  luaL_checkinteger(L, 2);
+  head.address = check_link_target(L, 5);
+  lua_settop(L, 4);
+  lua_pushliteral(L, "link_message");
+  lua_pushinteger(L, link_of(head.target));
+  lua_rotate(L, 2, 2);
+  return post(L, rz_dispatcher_of(L), head, NULL, 2);
+}
+
+/* chat(speaker | nil, channel, text [, range]) */
+static int chat(lua_State *L) {
+  envelope head = {.kind = CHAT, .address = rz_check_channel(L, 2)};
+  luaL_checkstring(L, 3);
+  voice spoken = {.range = luaL_optnumber(L, 4, INFINITY)};
+  luaL_argcheck(L, spoken.range >= 0, 4, "a range cannot be negative");
+  if (lua_isnil(L, 1)) {
+    spoken.range = INFINITY;
+  } else {
+    head.target = rz_check_handle(L, 1);
+    memcpy(spoken.origin, head.target->pose, sizeof spoken.origin);
+  }
+  lua_settop(L, 4);
+  lua_pushliteral(L, "chat");
+  lua_pushinteger(L, head.address);
+  lua_pushvalue(L, 1);
+  lua_pushvalue(L, 3);
+  return post(L, rz_dispatcher_of(L), head, &spoken, 5);
+}
+
+static void add_receiver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
+  rz_enqueue(L, dispatcher->receivers, &script, sizeof(rz_script *));
+}
+
+static void add_item(lua_State *L, rz_dispatcher *dispatcher, const rz_handle *handle) {
+  for (rz_script *script = handle->scripts; script; script = script->next)
+    add_receiver(L, dispatcher, script);
+}
+
+static bool link_matches(const envelope *head, rz_handle *part) {
+  switch (head->address) {
+  case LINK_SET: return true;
+  case LINK_OTHERS: return part != head->target;
+  case LINK_CHILDREN: return link_of(part) != LINK_ROOT;
+  case LINK_THIS: return part == head->target;
+  default: return link_of(part) == head->address;
+  }
+}
+
+static void find_receivers(lua_State *L, rz_dispatcher *dispatcher, const envelope *head) {
+  if (head->kind == CHAT) {
+    const voice *spoken = (const voice *)(head + 1);
+    rz_listener *const *found;
+    size_t count = rz_channels_find(dispatcher->channels, head->address, spoken->origin,
+                                    spoken->range, &found);
+    for (size_t i = 0; i < count; i++) {
+      rz_script *script = rz_listening_script(found[i]);
+      if (script->handle != head->target) add_receiver(L, dispatcher, script);
+    }
+  } else if (head->kind == LINK) {
+    rz_handle *root = root_of(head->target), *part = root;
+    do {
+      if (link_matches(head, part)) add_item(L, dispatcher, part);
+      part = part->extras ? part->extras->next : NULL;
+    } while (part && part != root);
+  } else {
+    add_item(L, dispatcher, head->target);
+  }
+}
+
+/* Expects the locator, and nothing else, on the stack. */
+static void deliver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script,
+                    const envelope *head, size_t size) {
+  if (head->kind == CHAT && !rz_listens(script, head->address)) return;
+  if (script->handle->traced && (head->kind == CHAT || script == script->handle->scripts))
+    trace(L, script->handle, "in", head, size);
+  if (head->kind == DIRECT) {
+    if (rz_push_handler(L, script, RZ_KEY_MESSAGE))
+      rz_dispatch(L, dispatcher, script, push_event(L, head, size), 0, 1);
+  } else {
+    int arguments = push_event(L, head, size) - 1;
+    if (rz_push_handler(L, script, 2)) {
+      lua_replace(L, 2);
+      lua_pop(L, 2);
+      rz_dispatch(L, dispatcher, script, arguments, 0, 1);
+    }
+  }
+  lua_settop(L, 1);
+}
+
+static rz_script *next_receiver(rz_dispatcher *dispatcher) {
+  size_t size;
+  rz_script **entry = rz_bus_peek(dispatcher->receivers, &size), *script = entry ? *entry : NULL;
+  rz_bus_pop(dispatcher->receivers);
+  return script;
+}
+
+/* Takes one step with the oldest message: at most one handler. Returns whether it is finished. */
+static bool step(lua_State *L, rz_dispatcher *dispatcher, const envelope *head, size_t size) {
+  if (!dispatcher->delivering) {
+    dispatcher->delivering = true;
+    rz_script *only = head->kind <= EVENT ? head->target->scripts : NULL;
+    if (only && !only->next) {
+      deliver(L, dispatcher, only, head, size);
+      return true;
+    }
+    find_receivers(L, dispatcher, head);
+  }
+  rz_script *script = next_receiver(dispatcher);
+  if (script) deliver(L, dispatcher, script, head, size);
+  return rz_bus_bytes(dispatcher->receivers) == 0;
+}
+
+static int drain_bus(lua_State *L) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  rz_share share = rz_share_begin(dispatcher->frame_time);
+  size_t size;
+  lua_settop(L, 0);
+  lua_pushcfunction(L, rz_guard_locate);
+  for (int64_t steps = 0; steps < dispatcher->frame_messages; steps++) {
+    const envelope *head = rz_bus_peek(dispatcher->bus, &size);
+    if (!head) break;
+    dispatcher->urgency = head->urgency ? head->urgency - 1 : 0;
+    if (step(L, dispatcher, head, size)) {
+      rz_bus_pop(dispatcher->bus);
+      dispatcher->delivered++;
+      dispatcher->delivering = false;
+    }
+    if (rz_share_spent(dispatcher, &share)) break;
+  }
+  rz_release_due(L);
+  lua_pushboolean(L, dispatcher->delivered == dispatcher->posted);
+  return 1;
+}
+
+/* drain(realtime) */
+static int drain(lua_State *L) {
+  rz_dispatcher_of(L)->realtime = lua_toboolean(L, 1);
+  return rz_run_frame_work(L, drain_bus);
+}
+
+static int set_urgent(lua_State *L) {
+  rz_dispatcher_of(L)->urgency = lua_toboolean(L, 1) ? URGENT_HOPS : 0;
+  return 0;
+}
+
+static int is_urgent(lua_State *L) {
+  lua_pushboolean(L, rz_dispatcher_of(L)->urgency > 0);
+  return 1;
+}
+
+static int urgent_pending(lua_State *L) {
+  const rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  lua_pushboolean(L, dispatcher->last_urgent > dispatcher->delivered);
+  return 1;
+}
+
+const luaL_Reg rz_message_functions[] = {{"post", post_event},
+                                         {"chat", chat},
+                                         {"drain", drain},
+                                         {"set_urgent", set_urgent},
+                                         {"is_urgent", is_urgent},
+                                         {"urgent_pending", urgent_pending},
+                                         {NULL, NULL}};
+
+const luaL_Reg rz_message_methods[] = {
+    {"send", send_message}, {"link_message", link_message}, {NULL, NULL}};

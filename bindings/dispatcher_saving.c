@@ -1,0 +1,172 @@
+/* Saving `state`. A marked script is saved in this frame. Any other that ran joins a queue, which
+ * is served at a pace that would empty it within PERIOD at the longest it has lately been. So each
+ * is saved in time, and no frame saves them all. */
+#include <math.h>
+#include <sodium.h>
+#include <string.h>
+
+#include "dispatcher.h"
+
+enum { PERIOD = 4750000 }; /* Microseconds; five seconds, less a few frames. */
+
+static bool id_of(lua_State *L, int index, lua_Integer *out) {
+  const rz_handle *handle = rz_test_handle(L, index);
+  if (handle) *out = handle->id;
+  return handle != NULL;
+}
+
+static void resolve(lua_State *L, lua_Integer id) {
+  lua_getfield(L, RZ_HOOKS, "resolve");
+  lua_pushinteger(L, id);
+  lua_call(L, 1, 1);
+}
+
+static const rz_pack_handles by_id = {id_of, resolve};
+
+static void mark(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
+  if (script->marked || script->detached) return;
+  rz_enqueue(L, dispatcher->marked, &script, sizeof(rz_script *));
+  script->marked = true;
+  script->pins++;
+}
+
+void rz_note_change(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
+  if (!script->handle->stored || script->detached) return;
+  if (dispatcher->urgency) mark(L, dispatcher, script);
+  if (script->marked || script->unsaved) return;
+  if (dispatcher->unsaved.count++ == 0) {
+    dispatcher->unsaved.first = script;
+    dispatcher->unsaved.served_at = dispatcher->now;
+  } else {
+    dispatcher->unsaved.last->next_unsaved = script;
+  }
+  dispatcher->unsaved.last = script;
+  if (dispatcher->unsaved.count > dispatcher->unsaved.peak)
+    dispatcher->unsaved.peak = dispatcher->unsaved.count;
+  script->unsaved = true;
+  script->pins++;
+}
+
+/* Scripts a microsecond. */
+static double pace(const rz_dispatcher *dispatcher) {
+  return fmax((double)dispatcher->unsaved.peak, (double)dispatcher->unsaved.earlier_peak) / PERIOD;
+}
+
+double rz_until_save(const rz_dispatcher *dispatcher) {
+  if (rz_bus_bytes(dispatcher->marked)) return 0;
+  if (dispatcher->unsaved.count == 0) return INFINITY;
+  return ceil((1 - dispatcher->unsaved.credit) / pace(dispatcher)) -
+         (double)(dispatcher->now - dispatcher->unsaved.served_at);
+}
+
+static uint64_t hash_of(const rz_packer *packer) {
+  static const unsigned char key[crypto_shorthash_KEYBYTES] = {0};
+  unsigned char digest[crypto_shorthash_BYTES];
+  uint64_t hash;
+  crypto_shorthash(digest, packer->bytes, packer->size, key);
+  memcpy(&hash, digest, sizeof hash);
+  return hash;
+}
+
+/* The stack of save_states. */
+enum { STORE = 1, ALL, PUT_ITEM };
+
+static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
+  if (script->detached || !script->handle->stored) return;
+  rz_packer *packer = &dispatcher->packer;
+  packer->limit = dispatcher->limits[script->level].state_size;
+  packer->handles = &by_id;
+  rz_push_slot(L, script->environment);
+  lua_pushvalue(L, RZ_KEY_STATE);
+  bool is_table = lua_rawget(L, -2) == LUA_TTABLE;
+  if (!is_table) lua_pushfstring(L, "state is a %s value, not a table", luaL_typename(L, -1));
+  bool fit = is_table && rz_pack(L, packer, lua_gettop(L), 1, "state");
+  uint64_t hash = fit ? hash_of(packer) : script->saved_hash;
+  if (hash != script->saved_hash) {
+    lua_pushvalue(L, PUT_ITEM);
+    lua_pushvalue(L, STORE);
+    lua_pushinteger(L, script->handle->id);
+    rz_push_slot(L, script->source);
+    lua_getfield(L, -1, "name");
+    lua_replace(L, -2);
+    lua_pushlstring(L, (const char *)packer->bytes, packer->size);
+    lua_call(L, 4, 0);
+    script->saved_hash = hash;
+  } else if (!fit && !script->unfit) {
+    lua_getfield(L, RZ_HOOKS, "unfit");
+    rz_push_script(L, script);
+    lua_pushvalue(L, -3);
+    lua_call(L, 2, 0);
+  }
+  script->unfit = !fit;
+  lua_settop(L, PUT_ITEM);
+}
+
+/* Returns how many of the queue are due. */
+static int64_t earn(rz_dispatcher *dispatcher) {
+  double elapsed = (double)(dispatcher->now - dispatcher->unsaved.served_at);
+  double credit = dispatcher->unsaved.credit + elapsed * pace(dispatcher) + 1e-9;
+  double due = fmin(floor(credit), (double)dispatcher->unsaved.count);
+  dispatcher->unsaved.credit = due < (double)dispatcher->unsaved.count ? credit - due : 0;
+  dispatcher->unsaved.served_at = dispatcher->now;
+  if (dispatcher->now >= dispatcher->unsaved.period_end) {
+    dispatcher->unsaved.period_end = dispatcher->now + PERIOD;
+    dispatcher->unsaved.earlier_peak = dispatcher->unsaved.peak;
+    dispatcher->unsaved.peak = dispatcher->unsaved.count;
+  }
+  return (int64_t)due;
+}
+
+/* A script leaves its queue only after the store has taken its state. */
+static int save_states(lua_State *L) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  size_t size;
+  lua_settop(L, ALL);
+  lua_getfield(L, STORE, "put_item");
+  for (rz_script **entry; (entry = rz_bus_peek(dispatcher->marked, &size));) {
+    rz_script *script = *entry;
+    save_script(L, dispatcher, script);
+    rz_bus_pop(dispatcher->marked);
+    script->marked = false;
+    rz_unpin_script(L, script);
+  }
+  int64_t due = earn(dispatcher);
+  for (due = lua_toboolean(L, ALL) ? dispatcher->unsaved.count : due; due > 0; due--) {
+    rz_script *script = dispatcher->unsaved.first;
+    save_script(L, dispatcher, script);
+    dispatcher->unsaved.first = script->next_unsaved;
+    dispatcher->unsaved.count--;
+    script->unsaved = false;
+    rz_unpin_script(L, script);
+  }
+  return 0;
+}
+
+/* save(store, all) */
+static int save(lua_State *L) { return rz_run_frame_work(L, save_states); }
+
+static int keep(lua_State *L) {
+  mark(L, rz_dispatcher_of(L), rz_check_script(L, 1));
+  return 0;
+}
+
+static int set_stored(lua_State *L) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  rz_handle *handle = rz_check_handle(L, 1);
+  bool stored = lua_toboolean(L, 2);
+  if (handle->stored == stored) return 0;
+  handle->stored = stored;
+  for (rz_script *script = handle->scripts; script; script = script->next) {
+    script->saved_hash = 0;
+    rz_note_change(L, dispatcher, script);
+  }
+  return 0;
+}
+
+static int pack(lua_State *L) { return rz_pack_encode(L, &rz_dispatcher_of(L)->packer, &by_id); }
+
+static int unpack(lua_State *L) { return rz_pack_decode(L, &by_id); }
+
+const luaL_Reg rz_saving_functions[] = {
+    {"save", save}, {"keep", keep},     {"set_stored", set_stored},
+    {"pack", pack}, {"unpack", unpack}, {NULL, NULL}};

@@ -1,0 +1,285 @@
+#include "guard.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+
+#define GUARD_KEY "rezmela.guard"
+
+enum {
+  SAMPLE_PERIOD = 4000, /* Microseconds. */
+  QUIET_SAMPLES = 8,    /* After so many outside any call, the timer stops. */
+  GRACE = 2000000,      /* Microseconds that framework code may run on in a stopped call. */
+  NESTED_SHARE = 10,    /* A caller pays this fraction of the time of another account's call. */
+  HARD_MEMORY = 4,      /* At this multiple of the allowance the allocator refuses outright. */
+  DEEP_STACK = 5000,
+  SEARCHED_LEVELS = 40
+};
+
+rz_guard rz_the_guard;
+
+static struct {
+  bool installed;
+  pthread_t thread;
+  lua_Alloc allocate;
+  void *allocator_data;
+  struct sigaction sample_action, interrupt_action; /* What to put back. */
+  int64_t sampled_at;
+  int quiet;
+} host;
+
+static void hook(lua_State *L, lua_Debug *event);
+
+static bool needs_review(const rz_call *call) {
+  return call->stop || call->heavy || call->remaining <= 0;
+}
+
+/* lua_sethook walks the whole stack, so it is not called again for a hook that is in place. */
+void rz_guard_rearm(rz_call *call) {
+  lua_State *L = call->thread;
+  if (needs_review(call) && (lua_gethook(L) != hook || lua_gethookmask(L) != LUA_MASKCOUNT))
+    lua_sethook(L, hook, LUA_MASKCOUNT, 1);
+}
+
+static void stop_call(rz_call *call, rz_stop cause) {
+  if (call->stop) return;
+  call->stop = cause;
+  call->remaining = GRACE;
+}
+
+static int64_t processor_time(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static void set_timer(int period) {
+  struct itimerval timer = {{0, period}, {0, period}};
+  rz_the_guard.ticking = period > 0;
+  setitimer(ITIMER_VIRTUAL, &timer, NULL);
+}
+
+void rz_guard_start_ticking(void) {
+  host.sampled_at = processor_time();
+  set_timer(SAMPLE_PERIOD);
+}
+
+static void sample(void) {
+  int64_t now = processor_time(), elapsed = now - host.sampled_at;
+  rz_call *call = rz_the_guard.call;
+  host.sampled_at = now;
+  rz_the_guard.ticks = (rz_the_guard.ticks + 1) & 0x7fff;
+  host.quiet = call ? 0 : host.quiet + 1;
+  if (!call) {
+    if (host.quiet >= QUIET_SAMPLES) set_timer(0);
+    return;
+  }
+  call->sampled += elapsed;
+  for (rz_call *payer = call; payer; payer = payer->outer)
+    payer->remaining -= payer->account == call->account ? elapsed : elapsed / NESTED_SHARE;
+  rz_guard_rearm(call);
+}
+
+static void interrupt(void) {
+  for (rz_call *call = rz_the_guard.call; call; call = call->outer)
+    if (call->allowance->time == INT64_MAX) stop_call(call, RZ_STOP_INTERRUPT);
+  if (rz_the_guard.call) rz_guard_rearm(rz_the_guard.call);
+}
+
+static void on_signal(int number) {
+  int saved_errno = errno;
+  if (!pthread_equal(pthread_self(), host.thread)) {
+    pthread_kill(host.thread, number);
+  } else if (number == SIGUSR1) {
+    interrupt();
+  } else {
+    sample();
+  }
+  errno = saved_errno;
+}
+
+/* Going over the allowance only calls the hook, which can tell garbage from data and script from
+ * framework. Refusing is the last resort, for what never reaches the hook. */
+static void *allocate(void *data, void *block, size_t old_size, size_t size) {
+  rz_call *call = rz_the_guard.call;
+  size_t held = block ? old_size : 0;
+  if (call && size <= held) {
+    call->growth -= held - size < call->growth ? held - size : call->growth;
+  } else if (call) {
+    size_t more = size - held, growth = call->growth + more;
+    if (growth > call->allowance->memory) {
+      bool refused = growth / HARD_MEMORY > call->allowance->memory;
+      call->heavy = true;
+      if (refused) stop_call(call, RZ_STOP_MEMORY);
+      rz_guard_rearm(call);
+      if (refused) return NULL;
+    }
+    call->growth = growth;
+    call->allocated += more;
+  }
+  return host.allocate(data, block, old_size, size);
+}
+
+static bool is_script(const lua_Debug *frame) {
+  return frame->source[0] == '=' && frame->what[0] != 'C';
+}
+
+/* Whether the nearest Lua function at or below `level` is script code. */
+static bool in_script(lua_State *L, int level) {
+  lua_Debug frame;
+  while (lua_getstack(L, level++, &frame)) {
+    lua_getinfo(L, "S", &frame);
+    if (frame.what[0] != 'C') return is_script(&frame);
+  }
+  return true;
+}
+
+/* The time comes in two halves, and the second starts only here. So one long pause that the script
+ * did not choose, such as a full collection, cannot use up both. */
+static void review(lua_State *L, rz_call *call) {
+  if (call->heavy && !call->stop) {
+    lua_gc(L, LUA_GCCOLLECT);
+    call->heavy = false;
+    if (call->growth > call->allowance->memory) stop_call(call, RZ_STOP_MEMORY);
+  }
+  if (call->stop || call->sliced || call->remaining > 0) return;
+  if (call->late) {
+    stop_call(call, RZ_STOP_TIME);
+  } else {
+    call->late = true;
+    call->remaining = call->allowance->time / 2;
+  }
+}
+
+void rz_guard_push_cause(lua_State *L, const rz_call *call) {
+  if (call->stop == RZ_STOP_TIME) {
+    lua_Integer milliseconds = call->allowance->time / 1000;
+    lua_pushfstring(L, "stopped after running for more than %I ms", milliseconds);
+  } else if (call->stop == RZ_STOP_MEMORY) {
+    lua_Integer kilobytes = (lua_Integer)(call->allowance->memory / 1024);
+    lua_pushfstring(L, "stopped for needing more than %I kB of memory", kilobytes);
+  } else {
+    lua_pushliteral(L, "interrupted");
+  }
+}
+
+static void raise_stop(lua_State *L, const rz_call *call) {
+  lua_Debug frame;
+  rz_guard_push_cause(L, call);
+  if (lua_getstack(L, DEEP_STACK, &frame)) {
+    lua_pushliteral(L, ", deep in a recursion");
+    lua_concat(L, 2);
+  }
+  lua_error(L);
+}
+
+static void hook(lua_State *L, lua_Debug *event) {
+  rz_call *call = rz_the_guard.call;
+  if (call && event->event == LUA_HOOKRET) {
+    if (in_script(L, 1)) lua_sethook(L, hook, LUA_MASKCOUNT, 1);
+    return;
+  }
+  if (call) review(L, call);
+  bool slice_over = call && call->sliced == L && call->remaining <= 0 && lua_isyieldable(L);
+  if (!call || !(call->stop || slice_over)) {
+    lua_sethook(L, NULL, 0, 0);
+  } else if (!in_script(L, 0) && !(call->stop && call->remaining <= 0)) {
+    lua_sethook(L, hook, LUA_MASKRET, 0); /* Wait at full speed for the return to the script. */
+  } else if (call->stop) {
+    raise_stop(L, call); /* The hook stays, so pcall cannot swallow this. */
+  } else {
+    lua_sethook(L, NULL, 0, 0);
+    call->yielded = true;
+    lua_yield(L, 0);
+  }
+}
+
+void rz_guard_poll(lua_State *L) {
+  rz_call *call = rz_the_guard.call;
+  if (!call || !needs_review(call)) return;
+  review(L, call);
+  if (call->stop && (call->remaining <= 0 || in_script(L, 0))) raise_stop(L, call);
+}
+
+void rz_guard_expect(lua_State *L, double bytes) {
+  rz_call *call = rz_the_guard.call;
+  if (!call || bytes <= (double)call->allowance->memory) return;
+  stop_call(call, RZ_STOP_MEMORY);
+  rz_guard_rearm(call);
+  raise_stop(L, call);
+}
+
+static int to_text(lua_State *L) {
+  luaL_tolstring(L, 1, NULL);
+  return 1;
+}
+
+/* Pushes the error value at index 1 as a string. */
+static const char *push_error_text(lua_State *L) {
+  const rz_call *call = rz_the_guard.call;
+  bool may_run = !(call && call->stop); /* Hooks are off while the hook's own error is handled. */
+  if (lua_isstring(L, 1) || (may_run && luaL_getmetafield(L, 1, "__tostring") != LUA_TNIL)) {
+    lua_pushcfunction(L, to_text);
+    lua_pushvalue(L, 1);
+    if (lua_pcall(L, 1, 1, 0) == LUA_OK) return lua_tostring(L, -1);
+  }
+  return lua_pushfstring(L, "raised a %s value as an error", luaL_typename(L, 1));
+}
+
+int rz_guard_locate(lua_State *L) {
+  const char *text = push_error_text(L);
+  lua_Debug frame, nearest = {.source = NULL};
+  for (int level = 1; level < SEARCHED_LEVELS && lua_getstack(L, level, &frame); level++) {
+    lua_getinfo(L, "Sl", &frame);
+    if (!is_script(&frame)) continue;
+    size_t length = strlen(frame.short_src);
+    if (strncmp(text, frame.short_src, length) == 0) {
+      /* Lua cuts a long path short. */
+      if (text[length] == ':') lua_pushfstring(L, "%s%s", frame.source + 1, text + length);
+      return 1;
+    }
+    if (!nearest.source) nearest = frame;
+  }
+  if (nearest.source)
+    lua_pushfstring(L, "%s:%d: %s", nearest.source + 1, nearest.currentline, text);
+  return 1;
+}
+
+/* Runs as the state closes, before this library is unloaded. */
+static int uninstall(lua_State *L) {
+  set_timer(0);
+  rz_the_guard.call = NULL;
+  sigaction(SIGVTALRM, &host.sample_action, NULL);
+  sigaction(SIGUSR1, &host.interrupt_action, NULL);
+  lua_setallocf(L, host.allocate, host.allocator_data);
+  host.installed = false;
+  return 0;
+}
+
+void rz_guard_install(lua_State *L) {
+  bool ours = lua_getfield(L, LUA_REGISTRYINDEX, GUARD_KEY) != LUA_TNIL;
+  lua_pop(L, 1);
+  if (ours) return;
+  if (host.installed) luaL_error(L, "another Lua state in this process is running scripts");
+  lua_newuserdatauv(L, 0, 0);
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, uninstall);
+  lua_setfield(L, -2, "__gc");
+  lua_pushvalue(L, -2);
+  lua_setfield(L, LUA_REGISTRYINDEX, GUARD_KEY);
+  lua_setmetatable(L, -2);
+  lua_pop(L, 1);
+
+  struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  sigaddset(&action.sa_mask, SIGVTALRM);
+  sigaddset(&action.sa_mask, SIGUSR1);
+  host.installed = true;
+  host.thread = pthread_self();
+  host.allocate = lua_getallocf(L, &host.allocator_data);
+  lua_setallocf(L, allocate, host.allocator_data);
+  sigaction(SIGVTALRM, &action, &host.sample_action);
+  sigaction(SIGUSR1, &action, &host.interrupt_action);
+}

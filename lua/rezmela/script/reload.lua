@@ -1,0 +1,81 @@
+---Replaces the code of running scripts: of all of them, or of none.
+local reload = {}
+
+---Notes the contents of `value` and of the tables in it.
+---@param value any
+---@param contents table<table, table>
+local function remember(value, contents)
+  local pending = { value }
+  while #pending > 0 do
+    local original = table.remove(pending)
+    if type(original) == "table" and not contents[original] then
+      local copy = {}
+      contents[original] = copy
+      for key, item in next, original do
+        copy[key] = item
+        if type(item) == "table" then pending[#pending + 1] = item end
+      end
+    end
+  end
+end
+
+---Puts the contents back into the same tables, which the old code may still refer to.
+---@param contents table<table, table>
+local function restore(contents)
+  for original, copy in pairs(contents) do
+    for key in next, original do
+      rawset(original, key, nil)
+    end
+    for key, item in pairs(copy) do
+      rawset(original, key, item)
+    end
+  end
+end
+
+---Runs the file's body anew for each script, in a new environment with the same `state`. If all
+---succeed, their old timers and listeners end. Otherwise the new ones do, and `state` is as before.
+---@param runtime rezmela.Runtime
+---@param scripts rezmela.Script[]
+---@return true? ok
+---@return string? message
+function reload.replace(runtime, scripts)
+  local dispatcher, supervisor = runtime.dispatcher, runtime.supervisor
+  local replaced, contents, failure = {}, {}, nil
+  for index, script in ipairs(scripts) do
+    if dispatcher.generation(script) then
+      local handle, source = dispatcher.info(script)
+      local state = runtime:state(script)
+      remember(state, contents)
+      local environment = runtime:new_environment(source, handle, state)
+      replaced[index] = { dispatcher.switch(script, environment) }
+      supervisor.on_trial = script
+      local ok, message = dispatcher.protect(script, source.chunk, environment)
+      supervisor.on_trial = nil
+      if not ok then
+        failure = supervisor:placed(script, message)
+        break
+      end
+    end
+  end
+  for index, script in ipairs(scripts) do
+    if replaced[index] then
+      if failure then dispatcher.switch(script, table.unpack(replaced[index])) end
+      dispatcher.settle(script)
+      runtime.cleanups:run(script)
+      if not select(2, dispatcher.generation(script)) then supervisor:pardon(script) end
+    end
+  end
+  if not failure then return true end
+  restore(contents)
+  return nil, failure
+end
+
+---@param runtime rezmela.Runtime
+---@param scripts rezmela.Script[]
+function reload.start(runtime, scripts)
+  for _, script in ipairs(scripts) do
+    runtime.dispatcher.call(script, "start")
+  end
+end
+
+return reload

@@ -1,0 +1,472 @@
+---Runs the scripts of one world: their environments, events, messages, timers and saved state.
+---It knows items only as handles, each with a record that belongs to the framework.
+local Cleanups = require("rezmela.script.cleanups")
+local Modules = require("rezmela.script.modules")
+local Supervisor = require("rezmela.script.supervisor")
+local Tasks = require("rezmela.script.tasks")
+local core = require("rezmela.core")
+local globals = require("rezmela.script.globals")
+local limits = require("rezmela.script.limits")
+local memory = require("rezmela.script.memory")
+local reload = require("rezmela.script.reload")
+local sandbox = require("rezmela.script.sandbox")
+
+---One compiled file, of which any number of scripts are instances.
+---@class rezmela.Source
+---@field name string
+---@field path string
+---@field level "object" | "system"
+---@field chunk function
+---@field slot integer How the dispatcher refers to it.
+---@field store any
+
+---@class rezmela.RuntimeOptions
+---@field heartbeat? { frames: integer?, interval: number? }
+---@field limits? table<string, number>
+---@field seed? integer Of `math.random`.
+---@field globals? table<string, table> Added to each level's own.
+---@field find_module? fun(name: string): string?, string? Returns its path and text.
+---@field store_for? fun(name: string): any The `store` of a system script or module.
+---@field resolve? fun(id: integer): rezmela.Handle? Finds the handles in saved state.
+---@field log? fun(level: "print" | "warning" | "error", text: string)
+---@field on_fault? fun(script: rezmela.Script, message: string, suspended: boolean)
+
+---@class rezmela.Runtime
+---@field realtime boolean Whether the wall clock may cut a frame's work short.
+---@field timer table The scripts' `timer`; what the framework starts with it belongs to no script.
+---@field dispatcher rezmela.core.Dispatcher
+---@field supervisor rezmela.script.Supervisor
+---@field modules rezmela.script.Modules
+---@field private tasks rezmela.script.Tasks
+---@field cleanups rezmela.script.Cleanups
+---@field limits table<string, number>
+---@field private metatables table<string, table> Of the environments of each level.
+---@field private store_for fun(name: string): any
+---@field private tracers table<rezmela.Handle, function>
+---@field private first_class table?
+local Runtime = { record = core.dispatcher.record, pose = core.dispatcher.pose }
+Runtime.__index = Runtime
+
+-- The dispatcher's own functions, as methods. types/core/dispatcher.lua describes them.
+local FORWARDED = [[call chat close current emit environment handle handles is_urgent keep link now
+  pack post protect scripts set_payer set_pose set_stored set_urgent skip unpack urgent_pending]]
+for name in FORWARDED:gmatch("%S+") do
+  Runtime[name] = function(self, ...)
+    return self.dispatcher[name](...)
+  end
+end
+
+local function nothing() end
+
+---@private
+---@param hooks table Filled with what the dispatcher calls back.
+---@param resolve fun(id: integer): rezmela.Handle?
+function Runtime:connect(hooks, resolve)
+  for _, name in ipairs { "failed", "refused", "unfit" } do
+    hooks[name] = function(...)
+      self.supervisor[name](self.supervisor, ...)
+    end
+  end
+  hooks.timer = { __name = "timer", __index = { cancel = self.dispatcher.cancel } }
+
+  function hooks.weigh(script)
+    self:check_memory(script)
+  end
+
+  function hooks.trace(handle, ...)
+    self.dispatcher.protect(nil, self.tracers[handle] or nothing, ...)
+  end
+
+  local gone = setmetatable({}, { __mode = "v" })
+  function hooks.resolve(id)
+    local handle = resolve(id) or gone[id]
+    if handle then return handle end
+    handle = self.dispatcher.handle(self.first_class, id, { id = id })
+    self.dispatcher.retire(handle)
+    gone[id] = handle
+    return handle
+  end
+end
+
+---@param options rezmela.RuntimeOptions
+---@return rezmela.Runtime
+function Runtime.new(options)
+  local self, hooks = setmetatable({ realtime = false, tracers = {} }, Runtime), {}
+  self.limits = assert(limits.resolve(options.limits))
+  self.store_for = options.store_for or nothing
+  self.dispatcher = core.dispatcher.new(options.heartbeat or { interval = 0.1 }, self.limits, hooks)
+  self.supervisor = Supervisor.new(
+    self.dispatcher,
+    self.limits,
+    options.log or nothing,
+    options.on_fault or nothing
+  )
+  self.cleanups = Cleanups.new(self.dispatcher)
+  self.tasks = Tasks.new(self.dispatcher)
+  self.timer = sandbox.read_only("timer", self.tasks:timer_functions())
+  self.modules = Modules.new(options.find_module or nothing, function(level, name)
+    local store = level ~= "object" and self.store_for(name) or nil
+    return setmetatable({ store = store }, self.metatables[level])
+  end)
+  self.metatables = {}
+  local by_level = globals.build(self, options.seed or math.random(0), options.globals or {})
+  for level, shared in pairs(by_level) do
+    self.metatables[level] = { __index = shared, is_environment = true }
+  end
+  self.metatables.console = self.metatables.system
+  self:connect(hooks, options.resolve or nothing)
+  sandbox.guard_string_methods()
+  return self
+end
+
+---@param level "object" | "system"
+---@param name string
+---@param value any
+function Runtime:set_global(level, name, value)
+  self.metatables[level].__index[name] = value
+end
+
+---Defines a kind of handle. A key is looked up among the built-in methods, in `methods`, then by
+---`get`.
+---@param class { name: string, methods: table?, get: function?, set: function?, describe: function? }
+---@return table
+function Runtime:class(class)
+  local function refuse(_, key)
+    error(("cannot assign to %s of this %s"):format(tostring(key), class.name), 3)
+  end
+  local function describe(_, handle)
+    return ("%s %d"):format(class.name, handle.id)
+  end
+  local get, set = class.get or nothing, class.set or refuse
+  local made =
+    self.dispatcher.class(class.name, class.methods or {}, get, set, class.describe or describe)
+  self.first_class = self.first_class or made
+  return made
+end
+
+---@param name string Names its row of saved state, and its store.
+---@param path string For messages.
+---@param text string
+---@param level "object" | "system"
+---@return rezmela.Source? source
+---@return string? message
+function Runtime:compile(name, path, text, level)
+  assert(level == "object" or level == "system", "a level is object or system")
+  local chunk, message = sandbox.compile(path, text)
+  if not chunk then return nil, message end
+  local source = { name = name, path = path, level = level, chunk = chunk }
+  source.slot = self.dispatcher.anchor(source)
+  return source
+end
+
+---@param source rezmela.Source
+---@param handle rezmela.Handle
+---@param state table
+---@return table
+function Runtime:new_environment(source, handle, state)
+  local environment = { self = handle, state = state, on = {} }
+  if source.level == "system" then
+    source.store = source.store or self.store_for(source.name)
+    environment.store = source.store
+  end
+  return setmetatable(environment, self.metatables[source.level])
+end
+
+---Makes an instance of `source` and runs the file's body. If that fails, the script stays attached
+---with no handlers, so that its state is kept and a reload revives it.
+---@param handle rezmela.Handle
+---@param source rezmela.Source
+---@param state table?
+---@param payer rezmela.Handle? Whose account it uses, if not that of its own item.
+---@return rezmela.Script? script
+---@return string? message
+function Runtime:attach(handle, source, state, payer)
+  local dispatcher = self.dispatcher
+  local environment = self:new_environment(source, handle, state or {})
+  local script, refusal =
+    dispatcher.attach(handle, source.slot, source.level == "system", environment, payer)
+  if not script then return nil, refusal end
+  local ok, message = dispatcher.protect(script, source.chunk, environment)
+  if ok then return script end
+  dispatcher.switch(script, self:new_environment(source, handle, environment.state))
+  dispatcher.settle(script)
+  self.cleanups:run(script)
+  if self.supervisor.suspended[script] then dispatcher.suspend(script) end
+  return script, self.supervisor:placed(script, message)
+end
+
+---Ends a script, with its timers and listeners.
+---@param script rezmela.Script
+function Runtime:detach(script)
+  self.dispatcher.detach(script)
+  self.cleanups:run(script)
+end
+
+---Ends all the item's scripts and takes it out of its linkset. Its record stays readable.
+---@param handle rezmela.Handle
+function Runtime:retire(handle)
+  local scripts = self.dispatcher.scripts(handle)
+  self.dispatcher.retire(handle)
+  self.tracers[handle] = nil
+  for _, script in ipairs(scripts) do
+    self.cleanups:run(script)
+  end
+end
+
+---Has `action` called when the running script is detached or reloaded. Returns nil if none runs.
+---@param action fun()
+---@return fun()? cancel
+function Runtime:defer(action)
+  local script = self.dispatcher.current()
+  return script and self.cleanups:add(script, action)
+end
+
+---Lists the scripts of one source, or of all, in the order of their items' ids.
+---@param source rezmela.Source?
+---@return rezmela.Script[]
+function Runtime:instances(source)
+  local scripts, ids = self.dispatcher.instances(source and source.slot), {}
+  for _, script in ipairs(scripts) do
+    ids[script] = self.dispatcher.info(script).id
+  end
+  local generation = self.dispatcher.generation
+  table.sort(scripts, function(a, b)
+    if ids[a] ~= ids[b] then return ids[a] < ids[b] end
+    return generation(a) < generation(b)
+  end)
+  return scripts
+end
+
+---@param script rezmela.Script
+---@return rezmela.Handle handle
+---@return rezmela.Source source
+---@return string? suspended Why, if it is.
+---@return rezmela.Handle payer
+function Runtime:script_info(script)
+  local handle, source, payer = self.dispatcher.info(script)
+  return handle, source, self.supervisor.suspended[script], payer
+end
+
+---@param script rezmela.Script
+---@return table?
+function Runtime:state(script)
+  local environment = self.dispatcher.environment(script)
+  return environment and rawget(environment, "state")
+end
+
+---@param script rezmela.Script
+---@param state table
+function Runtime:set_state(script, state)
+  rawset(assert(self.dispatcher.environment(script), "the script has ended"), "state", state)
+  self.dispatcher.keep(script)
+end
+
+---Counts one rez against the running script's account.
+---@param kind "rez"
+---@return true? ok
+---@return string? message
+function Runtime:charge(kind)
+  assert(kind == "rez", "only a rez can be charged")
+  return self.dispatcher.charge_rez()
+end
+
+---Replaces the code of all the instances of `source`, or of none, then calls `on.start` in each.
+---@param source rezmela.Source
+---@param text string
+---@param path string?
+---@return true? ok
+---@return string? message
+function Runtime:reload(source, text, path)
+  local chunk, syntax_error = sandbox.compile(path or source.path, text)
+  if not chunk then return nil, syntax_error end
+  local scripts, old_chunk, old_path = self:instances(source), source.chunk, source.path
+  source.chunk, source.path = chunk, path or old_path
+  local ok, message = reload.replace(self, scripts)
+  if not ok then
+    source.chunk, source.path = old_chunk, old_path
+    return nil, message
+  end
+  self.supervisor:pardon(source)
+  reload.start(self, scripts)
+  return true
+end
+
+---Reloads every script that uses the module, directly or not, or none of them.
+---@param name string
+---@return true? ok
+---@return string? message
+function Runtime:reload_module(name)
+  local chunk, syntax_error = self.modules:compile(name)
+  if not chunk then return nil, syntax_error end
+  local sources, restore = self.modules:forget(name)
+  local scripts = {}
+  for _, source in ipairs(sources) do
+    local instances = self:instances(source)
+    table.move(instances, 1, #instances, #scripts + 1, scripts)
+  end
+  local ok, message = reload.replace(self, scripts)
+  if not ok then
+    restore()
+    return nil, message
+  end
+  for _, source in ipairs(sources) do
+    self.supervisor:pardon(source)
+  end
+  reload.start(self, scripts)
+  return true
+end
+
+---Returns the console's instance of a module. Raises if it is missing or fails.
+---@param name string
+---@return any
+function Runtime:require(name)
+  return self.modules:require("console", name)
+end
+
+---Ends the script's timers and listeners, and keeps all events from it.
+---@param script rezmela.Script
+---@param why string?
+function Runtime:suspend(script, why)
+  self.supervisor:suspend(script, why or "stopped")
+end
+
+---Starts the script afresh with its state, as a reload does.
+---@param script rezmela.Script
+---@return true? ok
+---@return string? message
+function Runtime:resume(script)
+  local ok, message = reload.replace(self, { script })
+  if not ok then return nil, message end
+  self.supervisor:pardon((select(2, self.dispatcher.info(script))))
+  reload.start(self, { script })
+  return true
+end
+
+---@private
+---@param script rezmela.Script
+---@return integer own The bytes that the script holds.
+---@return integer shared The bytes of the modules that it uses.
+function Runtime:weigh(script)
+  local _, source = self.dispatcher.info(script)
+  local seen, modules = {}, {}
+  for _, value in pairs(self.metatables[source.level].__index) do
+    seen[value] = true
+  end
+  if source.store then seen[source.store] = true end
+  for _, name in ipairs(self.modules:used_by(source)) do
+    table.insert(modules, (self.modules.loaded[name] or {})[source.level])
+  end
+  local shared = memory.weigh(modules, seen, self.tasks.waiting)
+  local _, roots = self.dispatcher.usage(script)
+  table.insert(roots, self.dispatcher.environment(script))
+  return memory.weigh(roots, seen, self.tasks.waiting), shared
+end
+
+---@private
+---@param script rezmela.Script
+function Runtime:check_memory(script)
+  local _, source = self.dispatcher.info(script)
+  local own, shared = self:weigh(script)
+  local megabytes = (self.dispatcher.weighed(script, own, own + shared) + shared) / 2 ^ 20
+  local limit = self.limits[source.level .. "_memory"]
+  if megabytes <= limit then return end
+  local reason = ("for holding %.0f kB of memory, where %.0f kB are allowed"):format(
+    megabytes * 1024,
+    limit * 1024
+  )
+  self.supervisor:convict({ script }, source.path .. ": suspended " .. reason, reason)
+end
+
+---Returns what the script costs: `seconds` of processor time so far, by sampling, and `bytes` held.
+---@param script rezmela.Script
+---@return { seconds: number, bytes: integer, timers: integer, listeners: integer, heartbeat: boolean }
+function Runtime:usage(script)
+  local seconds, timers, listeners, heartbeat = self.dispatcher.usage(script)
+  return {
+    seconds = seconds,
+    bytes = self:weigh(script),
+    timers = #timers,
+    listeners = listeners,
+    heartbeat = heartbeat,
+  }
+end
+
+---Calls `observer("in" | "out", event, ...)` for what the item sends, and for its events other than
+---heartbeats and timers. Nil ends the trace.
+---@param handle rezmela.Handle
+---@param observer function?
+function Runtime:trace(handle, observer)
+  self.dispatcher.set_traced(handle, observer ~= nil)
+  self.tracers[handle] = observer
+end
+
+---Runs an expression or a chunk as the script and in its environment, with no limits.
+---@param script rezmela.Script
+---@param text string
+---@return true? ok
+---@return any ... Its values, or a message.
+function Runtime:evaluate(script, text)
+  local environment = self.dispatcher.environment(script) or {}
+  local chunk, message = load("return " .. text, "=console", "t", environment)
+  if not chunk then
+    chunk, message = load(text, "=console", "t", environment)
+  end
+  if not chunk then return nil, message end
+  return self:run_as(script, chunk)
+end
+
+---Calls `body` as the script, with no limits. A failure is returned and not logged.
+---@param script rezmela.Script
+---@param body function
+---@return true? ok
+---@return any ... Its results, or a message.
+function Runtime:run_as(script, body, ...)
+  self.dispatcher.keep(script)
+  return self.dispatcher.unguarded(script, nil, body, ...)
+end
+
+---Resumes a console command, a coroutine with no limits, unless it waits for a waker. A server
+---suspends it after a few milliseconds where Lua allows, and the signal SIGUSR1 stops it anywhere.
+---Its chunk's name should begin with "=", as framework code is left to finish.
+---@param thread thread
+---@return boolean? outcome True if it returned or waits, false if cut short, nil if it failed.
+---@return any ... What it returned or yielded, or a message.
+function Runtime:slice(thread)
+  return self.tasks:slice(thread, self.realtime)
+end
+
+---Inside a spawned coroutine or a command, returns a function that resumes it after it has yielded.
+---@return fun(...: any)?
+function Runtime:waker()
+  return self.tasks:waker()
+end
+
+---Runs the heartbeat, if it is due, and then the timers.
+---@param elapsed number Seconds since the last tick or skip.
+function Runtime:tick(elapsed)
+  self.dispatcher.tick(elapsed, self.realtime)
+  self.supervisor:announce()
+end
+
+---Delivers messages until the frame's share is spent.
+---@return boolean empty
+function Runtime:drain()
+  local empty = self.dispatcher.drain(self.realtime)
+  if not self.supervisor.faults[1] then return empty end
+  self.supervisor:announce()
+  return self.dispatcher.drain(self.realtime)
+end
+
+---Writes the states that are due, or `all` that changed, by `store:put_item(id, name, bytes)`.
+---@param store any
+---@param all boolean?
+function Runtime:save(store, all)
+  self.dispatcher.save(store, all)
+end
+
+---@return number seconds Until a frame has work to do.
+function Runtime:idle_for()
+  return self.supervisor.faults[1] and 0 or self.dispatcher.idle_for()
+end
+
+return Runtime

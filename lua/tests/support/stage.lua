@@ -1,0 +1,85 @@
+---A script runtime with the least around it that its specs need: items, a log and a store.
+local Runtime = require("rezmela.script.runtime")
+
+local Stage = {}
+Stage.__index = Stage
+
+function Stage.new(options)
+  local stage = { log = {}, printed = {}, faults = {}, items = {}, modules = {}, rows = {} }
+  setmetatable(stage, Stage)
+  stage.writes, stage.last_id, stage.world = 0, 0, {}
+  options = options or {}
+  stage.runtime = Runtime.new {
+    heartbeat = options.heartbeat,
+    limits = options.limits,
+    seed = options.seed or 1,
+    globals = { object = { world = stage.world }, system = { world = stage.world } },
+    find_module = function(name)
+      return stage.modules[name] and "scripts/" .. name .. ".lua", stage.modules[name]
+    end,
+    store_for = function(name)
+      return { name = name }
+    end,
+    resolve = function(id)
+      return stage.items[id]
+    end,
+    log = function(level, text)
+      table.insert(level == "print" and stage.printed or stage.log, text)
+    end,
+    on_fault = function(script, message, suspended)
+      table.insert(stage.faults, { script = script, message = message, suspended = suspended })
+    end,
+  }
+  stage.class = stage.runtime:class {
+    name = "item",
+    get = function(record, key)
+      return record[key]
+    end,
+    set = rawset,
+  }
+  return stage
+end
+
+function Stage:item(record)
+  self.last_id = self.last_id + 1
+  local item = self.runtime:handle(self.class, self.last_id, record or {})
+  self.runtime:set_stored(item, true)
+  self.items[item.id] = item
+  return item
+end
+
+function Stage:compile(text, level)
+  return assert(self.runtime:compile("door", "door.lua", text, level or "object"))
+end
+
+---Starts a source, or the text of one, in a new item.
+function Stage:rez(source, state, payer)
+  if type(source) == "string" then source = self:compile(source) end
+  local item = self:item()
+  local script = self.runtime:attach(item, source, state, payer)
+  self.runtime:call(script, "rez")
+  self.runtime:call(script, "start")
+  return item, script, self.runtime:state(script), source
+end
+
+function Stage:put_item(id, _, bytes)
+  self.rows[id], self.writes = bytes, self.writes + 1
+end
+
+function Stage:saved(item)
+  return self.rows[item.id] and self.runtime:unpack(self.rows[item.id])
+end
+
+function Stage:advance(seconds)
+  for _ = 1, math.floor(seconds / 0.05 + 0.5) do
+    self.runtime:tick(0.05)
+    self.runtime:drain()
+    self.runtime:save(self)
+  end
+end
+
+function Stage:logged()
+  return table.concat(self.log, "\n")
+end
+
+return Stage

@@ -1,0 +1,101 @@
+---@meta
+-- luacheck: no max comment line length
+
+---An item or a visitor as scripts know it. Its class adds methods and fields.
+---@class rezmela.Handle: userdata
+---@field id integer
+---@field send fun(self: rezmela.Handle, ...: any): true?, string?
+---@field link_message fun(self: rezmela.Handle, number: integer, text: any, key: any, target?: integer | string): true?, string?
+---@field listen fun(self: rezmela.Handle, channel: integer): true?, string?
+---@field unlisten fun(self: rezmela.Handle, channel: integer): true
+---@field [any] any
+
+---One instance of a source, attached to a handle.
+---@class rezmela.Script: userdata
+
+---The functions of one world's dispatcher. They are called with a dot.
+---@class rezmela.core.Dispatcher
+---@field close fun()
+---Keeps `source` for as long as the dispatcher, and returns its slot.
+---@field anchor fun(source: table): integer
+---@field class fun(name: string, methods: table, get: function, set: function, describe: function): table
+---@field handle fun(class: table, id: integer, record: any): rezmela.Handle
+---Takes x, y, z and a quaternion's x, y, z, w.
+---@field set_pose fun(handle: rezmela.Handle, ...: number)
+---Makes `part` number `link`, from 2, of the linkset of `root`.
+---@field link fun(part: rezmela.Handle, root: rezmela.Handle, link: integer)
+---@field retire fun(handle: rezmela.Handle)
+---Puts the item on the account that `payer` uses. Only the first call has an effect.
+---@field set_payer fun(handle: rezmela.Handle, payer: rezmela.Handle)
+---@field set_traced fun(handle: rezmela.Handle, traced: boolean)
+---@field attach fun(handle: rezmela.Handle, slot: integer, system: boolean, env: table, payer?: rezmela.Handle): rezmela.Script?, string?
+---@field detach fun(script: rezmela.Script)
+---In the order attached.
+---@field scripts fun(handle: rezmela.Handle): rezmela.Script[]
+---Of the source in that slot, or of all; in no order.
+---@field instances fun(slot?: integer): rezmela.Script[]
+---Returns the handle, source and payer. The handles are nil from some time after the script ends.
+---@field info fun(script: rezmela.Script): rezmela.Handle, rezmela.Source, rezmela.Handle
+---@field current fun(): rezmela.Script?, rezmela.Handle?, rezmela.Source?
+---@field environment fun(script: rezmela.Script): table?
+---Numbers the script's present code, and tells whether it is suspended. Nil once it has ended.
+---@field generation fun(script: rezmela.Script): integer?, boolean?
+---Starts a new generation in `environment`. Called with what that returned, it goes back.
+---@field switch fun(script: rezmela.Script, environment: table, ...: any): ...
+---Ends the timers and listeners of the script's other generations.
+---@field settle fun(script: rezmela.Script)
+---@field suspend fun(script: rezmela.Script)
+---Records the bytes that a script holds, and returns those of its whole account.
+---@field weighed fun(script: rezmela.Script, own: integer, with_modules: integer): integer
+---Returns its seconds of running, its timers' functions, its listeners and whether it beats.
+---@field usage fun(script: rezmela.Script): number, function[], integer, boolean
+---Calls `on[event]` at once. Returns true and its results, or nil and the logged message.
+---@field call fun(script: rezmela.Script, event: string, ...: any): true?, ...
+---Likewise for every script of the item, without their results.
+---@field emit fun(handle: rezmela.Handle, event: string, ...: any): true?, string?
+---@field handles fun(handle: rezmela.Handle, event: string): boolean
+---Like `call` for any function. A handle stands for its first script, and nil for no script.
+---@field protect fun(owner: rezmela.Script | rezmela.Handle | nil, body: function, ...: any): true?, ...
+---Like `protect`, with no limits and no log. Returns false if `sliced` was suspended for its time.
+---@field unguarded fun(script: rezmela.Script?, sliced: thread | false | nil, body: function, ...: any): any, ...
+---@field charge_rez fun(): true?, string?
+---Returns whether the script may log a line and, if not, whether this is the first it may not.
+---@field charge_log fun(script: rezmela.Script): boolean, boolean
+---Queues a call of `on[event]` in every script of the item.
+---@field post fun(handle: rezmela.Handle, event: string, ...: any): true?, string?
+---Without a speaker or a range, it reaches the whole region.
+---@field chat fun(speaker: rezmela.Handle?, channel: integer, text: string, range?: number): true?, string?
+---@field drain fun(realtime: boolean): boolean
+---While set, a script that runs is saved in this frame, as are those that its messages reach.
+---@field set_urgent fun(urgent: boolean)
+---@field is_urgent fun(): boolean
+---Whether a message with the urgent mark is still queued.
+---@field urgent_pending fun(): boolean
+---@field after fun(seconds: number, body: function): userdata
+---@field every fun(seconds: number, body: function): userdata
+---@field cancel fun(timer: userdata)
+---@field listen fun(): integer
+---@field unlisten fun()
+---@field interval fun(): number
+---@field target_interval fun(): number
+---@field tick fun(elapsed: number, realtime: boolean)
+---Passes idle time at once. The heartbeat counts it.
+---@field skip fun(elapsed: number)
+---@field now fun(): number
+---@field idle_for fun(): number
+---@field save fun(store: any, all?: boolean)
+---Has the script saved in this frame.
+---@field keep fun(script: rezmela.Script)
+---Only the scripts of stored items are saved.
+---@field set_stored fun(handle: rezmela.Handle, stored: boolean)
+---As `core.pack`, with handles, which are written as their ids.
+---@field pack fun(value: any): string?, string?
+---@field unpack fun(bytes: string): any, string?
+
+---@class rezmela.core.dispatcher
+---@field new fun(heartbeat: table, limits: table, hooks: table): rezmela.core.Dispatcher
+---@field record fun(value: any): any The record of a handle, or nil for any other value.
+---@field pose fun(handle: rezmela.Handle): number, number, number, number, number, number, number
+
+---@class rezmela.core
+---@field dispatcher rezmela.core.dispatcher
