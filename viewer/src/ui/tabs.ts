@@ -19,7 +19,7 @@ export class Tabs {
   readonly node = element("div", { class: "tabs" }, this.strip);
   private tabs = new Map<HTMLElement, Tab>();
   private pages: Page[] = [];
-  private chosen?: Page;
+  private chosen?: { name: string; node?: HTMLElement };
 
   constructor(private readonly switched?: (name: string) => void) {
     this.strip.addEventListener("keydown", (event) => this.step(event));
@@ -45,7 +45,7 @@ export class Tabs {
 
   /** The page need not exist yet. */
   choose(name: string): void {
-    this.chosen = { name, title: name, node: this.node };
+    this.chosen = { name };
     this.show();
   }
 

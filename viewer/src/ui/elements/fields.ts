@@ -88,9 +88,8 @@ function imageControl(context: Context, initial: string): Field {
     button("Choose a picture", "upload", "normal", () =>
       chooseFile("image/png,image/jpeg,image/webp", upload),
     ),
-    address,
-    button("Remove the picture", "close", "icon", () => show("")),
+    button("Remove the picture", "trash", "icon", () => show("")),
   );
-  const node = element("div", { class: "image-field" }, picture.node, row, status);
+  const node = element("div", { class: "image-field" }, picture.node, row, address, status);
   return { node, control: address, read: () => ref };
 }

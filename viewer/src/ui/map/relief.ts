@@ -8,7 +8,7 @@ import type { Viewport } from "./viewport.ts";
 const MOST_PATCHES = 160;
 const TILE_POWER = Math.log2(TILE_SQUARES);
 /** Painting beyond this is left for the next frame. */
-const BUDGET_MS = 20;
+const BUDGET_MS = 30;
 
 interface Patch {
   canvas: HTMLCanvasElement;
@@ -37,6 +37,8 @@ export class Relief {
     const power = clamp(Math.floor(wanted + 0.3), 0, top);
     const side = 2 ** power;
     const [x0, y0, x1, y1] = viewport.visible;
+    // The whole region, to stand in for any patch that there is no time for.
+    this.paint(top, 0, 0, style);
     const deadline = performance.now() + BUDGET_MS;
     let complete = true;
 

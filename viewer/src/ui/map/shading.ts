@@ -27,6 +27,8 @@ const SHORE: Color = [96, 152, 190];
 const CONTOUR: Color = [112, 92, 56];
 const BEACH_METRES = 0.6;
 const DEEP_METRES = 8;
+/** Level ground often lies exactly at a round height, where a line would have no one place. */
+const HAIR_METRES = 0.005;
 
 /** For each point of a tile: red, green, blue, height and steepness. */
 const CHANNELS = 5;
@@ -70,7 +72,7 @@ function blend(target: Float32Array, source: Float32Array, index: number): void 
 
 /** `rise` is the metres that the land climbs across this pixel. */
 function paintPixel(sample: Float32Array, rise: number, { water, contours }: Style): void {
-  const height = sample[3];
+  const height = sample[3] + HAIR_METRES;
   const depth = water - height;
   const wet = depth / rise;
   if (wet > -1) {

@@ -124,7 +124,7 @@ function flyButton(client: Client, stage: Stage, world: WorldView): HTMLElement 
 
 function goButton(client: Client, stage: Stage, notices: Notices): HTMLElement {
   const opener = button("Go to an address", "pin", "icon");
-  const input = element("input", { id: "address", autofocus: true, autocomplete: "off" });
+  const input = element("input", { id: "address", autocomplete: "off" });
   const go = button("Go", undefined, "primary");
   const form = element(
     "form",
@@ -137,6 +137,9 @@ function goButton(client: Client, stage: Stage, notices: Notices): HTMLElement {
   opener.addEventListener("click", () => {
     const pos = client.avatars.get(client.you?.id ?? -1)?.pos ?? client.trip.pos;
     input.value = [client.region.name, ...pos.map(Math.round)].join("/");
+  });
+  form.addEventListener("toggle", () => {
+    if (form.matches(":popover-open")) input.focus();
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -75,6 +75,7 @@ export class Stage extends Emitter<{ layout: undefined }> {
 
   set layout(layout: Layout) {
     this.wanted = layout;
+    if (PHONE.matches) for (const drawer of this.drawers.values()) drawer.toggle(false);
     this.applyLayout();
   }
 
