@@ -100,7 +100,8 @@ local function assemble(whole)
   -- The count leaves out the outermost group, which is not the author's.
   local layout = { names = {}, links = {}, count = -1, points = 0 }
   lay_out(layout, whole, root, transform.identity, {})
-  local bounds = layout.bounds or refuse(nil, "has no shapes")
+  local bounds = layout.bounds
+  if not bounds then refuse(nil, "has no shapes") end
   for axis = 1, 3 do
     if not (bounds.min[axis] >= -MAX_REACH and bounds.max[axis] <= MAX_REACH) then
       refuse(nil, "reaches over %d m from its origin", MAX_REACH)

@@ -3,12 +3,13 @@ local document = {}
 
 ---@param cause string
 ---@param ... any
+---@return any never
 function document.refuse(cause, ...)
   error { cause = cause:format(...) }
 end
 
 local function damaged(fault, ...)
-  document.refuse("is damaged: " .. fault, ...)
+  return document.refuse("is damaged: " .. fault, ...)
 end
 document.damaged = damaged
 
@@ -37,7 +38,7 @@ function document.entry(root, key, index)
   local list = root[key]
   local entry = type(list) == "table" and type(index) == "number" and list[index + 1]
   if type(entry) ~= "table" then damaged("%s has no entry %s", key, tostring(index)) end
-  return entry
+  return entry --[[@as table]]
 end
 
 ---Returns a list of exactly `count` numbers, or nil if it is absent.

@@ -57,18 +57,21 @@ local function rest_pose(root, binary, skin, placements)
   return transform.combine(joint, from_columns(inverse))
 end
 
+local function limit(accessor, key)
+  local corner = numbers(accessor, key, 3) or document.damaged("a mesh does not state its size")
+  local unit = accessor.normalized and UNITS[accessor.componentType] or 1
+  return { corner[1] / unit, corner[2] / unit, corner[3] / unit }
+end
+
 local function mesh_bounds(root, mesh)
-  local points = {}
+  local bounds
   for _, primitive in ipairs(list(mesh, "primitives")) do
-    local index = type(primitive.attributes) == "table" and primitive.attributes.POSITION
-    local accessor = index and entry(root, "accessors", index)
-    for _, key in ipairs(accessor and { "min", "max" } or {}) do
-      local corner = numbers(accessor, key, 3) or document.damaged("a mesh does not state its size")
-      local unit = accessor.normalized and UNITS[accessor.componentType] or 1
-      points[#points + 1] = { corner[1] / unit, corner[2] / unit, corner[3] / unit }
+    if type(primitive.attributes) == "table" and primitive.attributes.POSITION then
+      local accessor = entry(root, "accessors", primitive.attributes.POSITION)
+      bounds = transform.enclose({ limit(accessor, "min"), limit(accessor, "max") }, bounds)
     end
   end
-  return #points > 0 and transform.enclose(points)
+  return bounds or false
 end
 
 local function corners(box, placement)
