@@ -42,7 +42,9 @@ const lastViews = new Map<string, { centre: Point; scale: number }>();
 export class MapWidget extends Widget<Properties> {
   private readonly painter: Painter = new Painter(this, () => this.report());
   readonly viewport = new Viewport(() => this.painter.moved());
-  readonly markers = new Markers(this.context, this.item.id, () => this.painter.repaint());
+  readonly markers = new Markers(this.context, this.item.id, (marker) =>
+    this.painter.repaint(marker),
+  );
   readonly gestures: Gestures = new Gestures(this);
   overlays: Overlay[] = [];
   private readonly corners = new Corners();
@@ -63,6 +65,7 @@ export class MapWidget extends Widget<Properties> {
   );
   private opened = false;
   private focus = "";
+  private look = "";
 
   constructor(context: Context, item: Item) {
     super(context, item);
@@ -125,7 +128,11 @@ export class MapWidget extends Widget<Properties> {
     this.focus = String(corners);
     this.overlays = overlaysOf(this.item.Overlays);
     setAttributes(this.surface, { "aria-label": Text ?? "Map", "aria-description": KEYS });
-    this.painter.repaint();
+    const { Blank, Texture, Contours, Snap, Overlays } = this.item;
+    const look = JSON.stringify([Blank, Texture, Contours, Snap, Overlays]);
+    if (look !== this.look) this.painter.repaint();
+    this.look = look;
+    this.refresh();
   }
 
   private get viewKey(): string {

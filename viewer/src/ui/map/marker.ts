@@ -1,4 +1,5 @@
 import type { Item, Vec } from "../../net/protocol.ts";
+import { LONGEST_LABEL } from "./pen.ts";
 import type { Sprite, Sprites } from "./sprites.ts";
 import type { Point, Viewport } from "./viewport.ts";
 
@@ -26,7 +27,10 @@ export interface MarkerProperties {
 /** The usual least length of a marker on screen. */
 export const LEAST_PIXELS = 12;
 const ICON_PIXELS = 24;
+const HALF_LETTER_PIXELS = 7;
 const THINNEST_PIXELS = 2.5;
+/** What is as low and wide as a road lies even under buildings that are larger. */
+const PAVING = { height: 0.5, area: 10, weight: 10 };
 const UNIT_BOX = [-0.5, -0.5, 0, 0.5, 0.5, 1];
 
 /** A marker's footprint on the land: a box about a centre, along two axes. */
@@ -35,9 +39,12 @@ export class Marker {
   readonly y: number;
   /** The height of its model's top. */
   readonly top: number;
-  readonly area: number;
+  /** Markers with more of it lie under those with less. */
+  readonly spread: number;
   readonly sprite?: Sprite;
   private readonly upright: boolean;
+  /** Pixels that may be drawn on beyond its true footprint. */
+  private readonly trim: number;
   /** Where the model's x and y axes point on the map. */
   private readonly east: Point;
   private readonly north: Point;
@@ -52,15 +59,17 @@ export class Marker {
   ) {
     const { Position: [x, y, z] = [0, 0, 0], Rotation, Scale = 1, Image, Icon } = item;
     this.upright = !!Icon;
+    this.trim = ICON_PIXELS + Math.min(item.Text?.length ?? 0, LONGEST_LABEL) * HALF_LETTER_PIXELS;
     const box = (!Icon && model?.AABB) || UNIT_BOX;
-    const [x0, y0, , x1, y1, z1] = box.map((metres) => metres * Scale);
+    const [x0, y0, z0, x1, y1, z1] = box.map((metres) => metres * Scale);
     [this.east, this.north] = axesOf((!Icon && Rotation) || [0, 0, 0]);
     this.x = x + (this.east[0] * (x0 + x1) + this.north[0] * (y0 + y1)) / 2;
     this.y = y + (this.east[1] * (x0 + x1) + this.north[1] * (y0 + y1)) / 2;
     this.top = z + (model?.AABB?.[5] === undefined ? 0 : z1);
     this.width = Math.max(x1 - x0, 0.01);
     this.depth = Math.max(y1 - y0, 0.01);
-    this.area = Icon ? 0 : this.width * this.depth;
+    const area = Icon ? 0 : this.width * this.depth;
+    this.spread = z1 - z0 < PAVING.height && area > PAVING.area ? area * PAVING.weight : area;
     if (Icon) this.sprite = sprites.ofIcon(Icon);
     else if (Image) this.sprite = sprites.ofImage(Image);
     else if (model) this.sprite = sprites.ofModel(model.id);
@@ -74,9 +83,9 @@ export class Marker {
     return [this.item.Hint ?? this.item.name, this.item.Warning].filter(Boolean).join("\n");
   }
 
-  /** Metres from its centre beyond which nothing of it is drawn at true size. */
-  get reach(): number {
-    return (this.width + this.depth) / 2;
+  /** Metres from its centre beyond which nothing of it is drawn, glow and text included. */
+  extent(scale: number): number {
+    return (this.width + this.depth) / 2 + this.trim / scale;
   }
 
   /** Half its width and depth on screen, where it is at least `least` pixels long. */

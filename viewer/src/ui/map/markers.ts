@@ -1,10 +1,10 @@
-import type { Item } from "../../net/protocol.ts";
+import type { Area, Item } from "../../net/protocol.ts";
 import type { Context } from "../elements/widget.ts";
 import { clamp } from "../values.ts";
 import { LEAST_PIXELS, Marker } from "./marker.ts";
 import { ACCENT, disc, label, trace } from "./pen.ts";
 import { Sprites } from "./sprites.ts";
-import type { Point, Viewport } from "./viewport.ts";
+import { boundsOf, type Point, type Viewport } from "./viewport.ts";
 
 /** More texts than this on screen could not be read anyway. */
 const MOST_TEXTS = 200;
@@ -13,8 +13,7 @@ const CROWDED_PIXELS = 4;
 /** The markers of one map. */
 export class Markers {
   readonly sprites: Sprites;
-  private readonly items = new Map<number, Item>();
-  private readonly made = new Map<number, Marker>();
+  private readonly markers = new Map<number, Marker>();
   private sorted?: Marker[];
   /** The least length on screen, which is smaller in a crowd. */
   least = LEAST_PIXELS;
@@ -22,7 +21,8 @@ export class Markers {
   constructor(
     private readonly context: Context,
     private readonly map: number,
-    private readonly changed: () => void,
+    /** Without a marker, any of them may look different. */
+    private readonly changed: (marker?: Marker) => void,
   ) {
     this.sprites = new Sprites(context, changed);
     for (const item of context.client.items.values()) this.put(item);
@@ -30,38 +30,39 @@ export class Markers {
 
   /** Lowest first. */
   get all(): Marker[] {
-    this.sorted ??= [...this.items.values()]
-      .map((item) => this.made.get(item.id) ?? this.make(item))
-      .sort((a, b) => b.area - a.area || a.top - b.top || a.item.id - b.item.id);
+    this.sorted ??= [...this.markers.values()].sort(
+      (a, b) => b.spread - a.spread || a.top - b.top || a.item.id - b.item.id,
+    );
     return this.sorted;
   }
 
   /** Takes any item, and keeps it if it is one of this map's markers. */
   put(item: Item): void {
     if (item.URL !== undefined) {
-      this.made.clear();
-      this.invalidate();
+      for (const marker of this.markers.values()) {
+        if (marker.item.Model === item.id) this.add(marker.item);
+      }
     }
     this.drop(item.id);
-    if (item.Map !== this.map || item.Hidden || !item.ables?.includes("Marker")) return;
-    this.items.set(item.id, item);
-    this.invalidate();
+    if (item.Map === this.map && !item.Hidden && item.ables?.includes("Marker")) this.add(item);
   }
 
   drop(id: number): void {
-    this.made.delete(id);
-    if (this.items.delete(id)) this.invalidate();
+    const marker = this.markers.get(id);
+    if (!marker) return;
+    this.markers.delete(id);
+    this.sorted = undefined;
+    this.changed(marker);
   }
 
   /** The topmost marker at a point. One within `slack` pixels beats a larger one beneath it. */
   at(point: Point, scale: number, slack: number): Marker | undefined {
-    const margin = (LEAST_PIXELS + slack) / scale;
-    const { all } = this;
+    const all = this.within(boundsOf([point], (2 * slack) / scale), scale);
     let nearest: Marker | undefined;
     let best = slack;
     for (let index = all.length - 1; index >= 0; index--) {
       const marker = all[index];
-      if (Math.abs(marker.x - point[0]) > marker.reach + margin || marker.item.Disabled) continue;
+      if (marker.item.Disabled) continue;
       const distance = marker.distance(point, scale, this.least);
       const small = Math.min(...marker.halves(scale, this.least)) < LEAST_PIXELS;
       if (distance === 0) return small ? marker : (nearest ?? marker);
@@ -70,17 +71,23 @@ export class Markers {
     return nearest;
   }
 
-  /** Returns how many are on screen. */
-  draw(pen: CanvasRenderingContext2D, viewport: Viewport): number {
-    const [x0, y0, x1, y1] = viewport.visible;
-    const margin = LEAST_PIXELS / viewport.scale;
-    const shown = this.all.filter(({ x, y, reach }) => {
-      const far = reach + margin;
-      return x + far > x0 && x - far < x1 && y + far > y0 && y - far < y1;
+  /** Those of which anything may be drawn in an area, lowest first. */
+  within([x0, y0, x1, y1]: Area, scale: number): Marker[] {
+    return this.all.filter((marker) => {
+      const far = marker.extent(scale);
+      return (
+        marker.x + far > x0 && marker.x - far < x1 && marker.y + far > y0 && marker.y - far < y1
+      );
     });
-    const room = Math.sqrt((viewport.width * viewport.height) / Math.max(shown.length, 1));
-    this.least = clamp(room / 2, CROWDED_PIXELS, LEAST_PIXELS);
+  }
 
+  /** Sets `least` for so many markers on screen. */
+  makeRoom(count: number, { width, height }: Viewport): void {
+    const room = Math.sqrt((width * height) / Math.max(count, 1));
+    this.least = clamp(room / 2, CROWDED_PIXELS, LEAST_PIXELS);
+  }
+
+  draw(pen: CanvasRenderingContext2D, viewport: Viewport, shown: Marker[]): void {
     const density = pen.getTransform().a;
     pen.save();
     pen.fillStyle = "#64748b";
@@ -89,7 +96,6 @@ export class Markers {
     for (const marker of shown) if (marker.item.Glow) this.drawGlow(pen, viewport, marker);
     const noted = shown.filter(({ item }) => item.Text || item.Warning);
     for (const marker of noted.slice(-MOST_TEXTS)) this.drawNotes(pen, viewport, marker);
-    return shown.length;
   }
 
   private drawGlow(pen: CanvasRenderingContext2D, viewport: Viewport, marker: Marker): void {
@@ -120,15 +126,11 @@ export class Markers {
     pen.globalAlpha = 1;
   }
 
-  private make(item: Item): Marker {
+  private add(item: Item): void {
     const model = this.context.client.items.get(item.Model as number);
     const marker = new Marker(item, model, this.sprites);
-    this.made.set(item.id, marker);
-    return marker;
-  }
-
-  private invalidate(): void {
+    this.markers.set(item.id, marker);
     this.sorted = undefined;
-    this.changed();
+    this.changed(marker);
   }
 }

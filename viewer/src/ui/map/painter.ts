@@ -1,15 +1,18 @@
 import { element } from "../dom.ts";
 import { drawLive } from "./live.ts";
 import type { MapWidget } from "./map.ts";
+import type { Marker } from "./marker.ts";
 import { drawOverlays, drawTexture } from "./overlays.ts";
 import { freshPen } from "./pen.ts";
 import { Relief } from "./relief.ts";
-import type { Point } from "./viewport.ts";
+import { boundsOf, type Point } from "./viewport.ts";
 
 /** With more markers on screen, panning and zooming move the last picture instead of drawing. */
 const CROWD = 1000;
 /** A crowd is drawn this long after the view came to rest, and never more often. */
 const REST_MS = 120;
+/** Changes to more markers at once draw the whole map again. */
+const MOST_MENDS = 16;
 
 /** Draws a map on two canvases, at most once a frame and only while it is on screen. */
 export class Painter {
@@ -20,6 +23,7 @@ export class Painter {
   private drawn = { corner: [0, 0] as Point, scale: 1, markers: 0, time: 0 };
   private movedAt = 0;
   private stale = true;
+  private damaged: Marker[] = [];
   private requested = false;
 
   constructor(
@@ -36,8 +40,11 @@ export class Painter {
     requestAnimationFrame(() => this.paint());
   }
 
-  repaint(): void {
-    this.stale = true;
+  /** With a marker, only what lies around it has changed. */
+  repaint(marker?: Marker): void {
+    const mendable = this.drawn.markers > CROWD && this.damaged.length < MOST_MENDS;
+    if (marker && mendable) this.damaged.push(marker);
+    else this.stale = true;
     this.refresh();
   }
 
@@ -51,6 +58,7 @@ export class Painter {
     this.requested = false;
     if (signal.aborted || this.live.offsetWidth === 0 || viewport.width === 0) return;
     if (this.stale && this.isDue()) this.paintStill();
+    if (!this.stale) for (const marker of this.damaged.splice(0)) this.mend(marker);
     if (this.stale) this.refresh();
     const [x, y] = viewport.toScreen(this.drawn.corner).map((pixels) => pixels.toFixed(2));
     this.still.style.transform = `translate(${x}px, ${y}px) scale(${viewport.scale / this.drawn.scale})`;
@@ -72,21 +80,48 @@ export class Painter {
   }
 
   private paintStill(): void {
-    const { viewport, item, overlays, markers } = this.map;
-    const { Blank, Contours = 0, Texture = "none", Snap = 0 } = item;
+    const { viewport, markers } = this.map;
     const pen = freshPen(this.still, viewport.width, viewport.height);
+    const shown = markers.within(viewport.visible, viewport.scale);
     this.still.style.width = `${viewport.width}px`;
     this.still.style.height = `${viewport.height}px`;
+    this.stale = false;
+    this.damaged = [];
+    markers.makeRoom(shown.length, viewport);
+    this.compose(pen, shown);
+    const corner = viewport.toWorld([0, 0]);
+    this.drawn = { corner, scale: viewport.scale, markers: shown.length, time: performance.now() };
+  }
+
+  /** Draws again only the square of the picture that a marker covers, or covered. */
+  private mend(marker: Marker): void {
+    const { viewport, markers } = this.map;
+    const pen = this.still.getContext("2d") as CanvasRenderingContext2D;
+    const area = boundsOf([[marker.x, marker.y]], 2 * marker.extent(viewport.scale));
+    const density = pen.getTransform().a;
+    const [x, y, width, height] = viewport
+      .toRectangle(area)
+      .map((pixels) => Math.round(pixels * density) / density);
+    pen.save();
+    pen.beginPath();
+    pen.rect(x, y, width, height);
+    pen.clip();
+    pen.clearRect(x, y, width, height);
+    this.compose(pen, markers.within(area, viewport.scale));
+    pen.restore();
+  }
+
+  private compose(pen: CanvasRenderingContext2D, shown: Marker[]): void {
+    const { viewport, item, overlays, markers } = this.map;
+    const { Blank, Contours = 0, Texture = "none", Snap = 0 } = item;
     pen.save();
     pen.beginPath();
     pen.rect(...viewport.toRectangle(viewport.area));
     pen.clip();
-    this.stale = !Blank && !this.relief.draw(pen, viewport, Contours);
+    if (!Blank && !this.relief.draw(pen, viewport, Contours)) this.stale = true;
     if (Texture !== "none") drawTexture(pen, viewport, Texture, Snap);
     pen.restore();
-    const count = markers.draw(pen, viewport);
+    markers.draw(pen, viewport, shown);
     drawOverlays(pen, viewport, overlays);
-    const corner = viewport.toWorld([0, 0]);
-    this.drawn = { corner, scale: viewport.scale, markers: count, time: performance.now() };
   }
 }

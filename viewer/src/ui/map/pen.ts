@@ -3,7 +3,7 @@ import type { Point } from "./viewport.ts";
 
 export const ACCENT = "#2563eb";
 export const INK = "#1e293b";
-const LONGEST_LABEL = 40;
+export const LONGEST_LABEL = 40;
 
 /** Clears the canvas, which it gives that size, and returns a pen that draws in CSS pixels. */
 export function freshPen(canvas: HTMLCanvasElement, width: number, height: number) {
