@@ -91,12 +91,32 @@ static int system_gzip(lua_State *L) {
   return 1;
 }
 
+/* The first IPv4 address of this machine that others can reach, or nothing. */
+static int system_address(lua_State *L) {
+  char text[INET_ADDRSTRLEN] = "";
+  uv_interface_address_t *all;
+  int count;
+  if (uv_interface_addresses(&all, &count) != 0) return 0;
+  for (int i = 0; i < count && !text[0]; i++)
+    if (!all[i].is_internal && all[i].address.address4.sin_family == AF_INET)
+      uv_ip4_name(&all[i].address.address4, text, sizeof text);
+  uv_free_interface_addresses(all, count);
+  lua_pushstring(L, text[0] ? text : NULL);
+  return 1;
+}
+
 int rz_open_system(lua_State *L) {
-  static const luaL_Reg functions[] = {{"now", system_now},           {"cpu", system_cpu},
-                                       {"pid", system_pid},           {"random", system_random},
-                                       {"resident", system_resident}, {"hash", system_hash},
-                                       {"base64", system_base64},     {"unbase64", system_unbase64},
-                                       {"gzip", system_gzip},         {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"now", system_now},
+                                       {"cpu", system_cpu},
+                                       {"pid", system_pid},
+                                       {"random", system_random},
+                                       {"resident", system_resident},
+                                       {"hash", system_hash},
+                                       {"base64", system_base64},
+                                       {"unbase64", system_unbase64},
+                                       {"gzip", system_gzip},
+                                       {"address", system_address},
+                                       {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
   luaL_newlib(L, functions);
   return 1;

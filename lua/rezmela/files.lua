@@ -17,6 +17,14 @@ function files.is_folder(path)
 end
 
 ---@param path string
+---@return true? ok
+---@return string? message
+function files.need_world(path)
+  if files.is_file(path .. "/Regions.ini") then return true end
+  return nil, ("%s is not a world: it has no Regions.ini (`rezmela init` makes one)"):format(path)
+end
+
+---@param path string
 ---@return string
 function files.absolute(path)
   if path:sub(1, 1) ~= "/" then path = lfs.currentdir() .. "/" .. path end

@@ -17,14 +17,8 @@ local core = require("rezmela.core")
 ---@field watchers table<integer, rezmela.Watcher>
 ---@field waiting rezmela.Watcher[] Those with an asynchronous query, oldest first.
 ---@field private last_key integer
----@field private far? rezmela.Property Holds the long items again, all in one cell.
----@field private is_far table<integer, true>
 local Property = {}
 Property.__index = Property
-
----A zone reaches at least 80 m from a visitor in its central sector. An item that extends more
----than half of that from its position could be missed while it is in plain sight.
-Property.FAR_REACH = 40
 
 ---@param watcher rezmela.Watcher
 ---@return rezmela.PublicWatcher
@@ -96,27 +90,17 @@ local function public_property(property, current)
   return public
 end
 
----@param width integer
----@param depth integer
 ---@param options rezmela.PropertyOptions
 ---@return rezmela.Property
-local function new_index(width, depth, options)
-  return setmetatable({
-    index = core.property.new(width, depth),
+function Property.new(options)
+  local self = setmetatable({
+    index = core.property.new(options.width, options.depth),
     lookup = options.lookup,
     call = options.call,
     watchers = {},
     waiting = {},
-    is_far = {},
     last_key = 0,
   }, Property)
-end
-
----@param options rezmela.PropertyOptions
----@return rezmela.Property
-function Property.new(options)
-  local self = new_index(options.width, options.depth, options)
-  self.far = new_index(1, 1, options)
   self.public = public_property(self, options.current)
   return self
 end
@@ -127,25 +111,13 @@ end
 ---@param y number
 ---@param z number
 ---@param audience? integer 0, the default, is everyone.
----@param reach? number How far it extends from its position, in metres.
-function Property:put(id, x, y, z, audience, reach)
+function Property:put(id, x, y, z, audience)
   self.index:put(id, x, y, z, audience)
-  if reach and reach > Property.FAR_REACH then
-    self.far:put(id, 0, 0, 0, audience)
-    self.is_far[id] = true
-  elseif self.is_far[id] then
-    self.far:remove(id)
-    self.is_far[id] = nil
-  end
 end
 
 ---@param id integer
 ---@return boolean found
 function Property:remove(id)
-  if self.is_far[id] then
-    self.far:remove(id)
-    self.is_far[id] = nil
-  end
   return self.index:remove(id)
 end
 
@@ -170,41 +142,23 @@ function Property:watch(callbacks, options)
   return watcher
 end
 
----Watches the items whose reach exceeds FAR_REACH, wherever they stand; they are in their own cells
----as well. The next flush adds them all. For other audiences, close it and watch again.
----@param callbacks { object_add: fun(item: any), object_delete: fun(id: integer) }
----@param options? rezmela.WatcherOptions
----@return rezmela.Watcher
-function Property:watch_far(callbacks, options)
-  local watcher = self.far:watch({
-    cell_object = callbacks.object_add,
-    object_add = callbacks.object_add,
-    object_delete = callbacks.object_delete,
-    query = function() end,
-  }, options)
-  watcher:query(0, 0)
-  return watcher
-end
-
 ---Closes the watchers of an owner that has ended.
 ---@param owner any
 function Property:close_owned(owner)
   for _, watcher in pairs(self.watchers) do
     if watcher.owner == owner then watcher:close() end
   end
-  if self.far then self.far:close_owned(owner) end
 end
 
 ---@return boolean waiting Whether a flush has anything to do.
 function Property:pending()
-  return #self.waiting > 0 or self.index:pending() or self.far ~= nil and self.far:pending()
+  return #self.waiting > 0 or self.index:pending()
 end
 
 ---Answers the asynchronous queries and delivers the live events, once their changes are durable.
 ---What the callbacks change or ask waits for the next flush.
 function Property:flush()
   local next_event, index = self.index:release()
-  if self.far then self.far:flush() end
   for _ = 1, #self.waiting do
     local watcher = table.remove(self.waiting, 1)
     if watcher then watcher:answer() end

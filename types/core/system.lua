@@ -4,6 +4,7 @@
 ---@field now fun(): number Seconds on a clock that never goes back.
 ---@field cpu fun(): number Seconds of processor time that this process has used.
 ---@field pid fun(): integer
+---@field address fun(): string? The first IPv4 address of this machine that others can reach.
 ---@field resident fun(): integer Bytes of this process that are in memory.
 ---@field random fun(size: integer): string Bytes fit for a secret.
 ---@field hash fun(bytes: string): string The first 16 hexadecimal digits of BLAKE2b-256.

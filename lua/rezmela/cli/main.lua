@@ -8,12 +8,23 @@ local main = {}
 
 ---In the order of the help. Only the one that runs is loaded.
 ---@type string[]
-main.commands = { "console" }
+main.commands = {
+  "init",
+  "serve",
+  "console",
+  "run",
+  "invite",
+  "import",
+  "export",
+  "check",
+  "eject",
+  "new",
+}
 
 ---@param name string
 ---@return rezmela.cli.Command
 local function load_command(name)
-  return (require("rezmela.cli." .. name))
+  return (require("rezmela.cli." .. (name == "init" and "init_world" or name)))
 end
 
 ---@return string

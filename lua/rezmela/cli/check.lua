@@ -1,0 +1,23 @@
+---`rezmela check`.
+local reach = require("rezmela.cli.reach")
+
+---@type rezmela.cli.Command
+return {
+  summary = "look for mistakes in a world's library, cards, scripts and scenes",
+  description = "Prints each finding, and exits with 1 if there is any.",
+  arguments = { reach.FOLDER },
+  options = { reach.REGION },
+  run = function(args)
+    args.quiet = true -- The findings include what opening the world would log.
+    return reach.apply("check", args)
+  end,
+  apply = function(engine, _, print)
+    local findings = require("rezmela.world.check").findings(engine)
+    for _, finding in ipairs(findings) do
+      print(finding)
+    end
+    if findings[1] then return nil, #findings == 1 and "1 finding" or #findings .. " findings" end
+    print("Nothing is wrong.")
+    return true
+  end,
+}

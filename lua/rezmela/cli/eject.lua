@@ -1,0 +1,20 @@
+---`rezmela eject`.
+local files = require("rezmela.files")
+local reach = require("rezmela.cli.reach")
+
+---@type rezmela.cli.Command
+return {
+  summary = "copy a stock script or object into a world, to edit it there",
+  description = "Deleting the copy brings the stock one back.",
+  arguments = { reach.FOLDER, { name = "script", help = 'such as controller, or "Rock Pile"' } },
+  run = function(args)
+    local ok, message = files.need_world(args.dir)
+    if not ok then return nil, message end
+    local paths
+    paths, message = require("rezmela.world.ejected").copy(args.dir, args.script)
+    for _, path in ipairs(paths or {}) do
+      print(args.dir .. "/" .. path)
+    end
+    return paths, message
+  end,
+}

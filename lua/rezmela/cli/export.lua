@@ -1,0 +1,19 @@
+---`rezmela export`. Each kind of file has a module in rezmela/transfer/.
+local files = require("rezmela.files")
+local reach = require("rezmela.cli.reach")
+local transfer = require("rezmela.transfer")
+
+---@type rezmela.cli.Command
+return {
+  summary = "write a world's scene or land to a file",
+  description = transfer.describe("export"),
+  arguments = { reach.FOLDER, { name = "file", help = "its extension says what to write" } },
+  options = transfer.options("export", reach.REGION),
+  run = function(args)
+    args.file = files.absolute(args.file)
+    return reach.apply("export", args)
+  end,
+  apply = function(engine, args, print)
+    return transfer.apply("export", engine, args, print)
+  end,
+}

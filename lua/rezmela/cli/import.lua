@@ -1,0 +1,20 @@
+---`rezmela import`. Each kind of file has a module in rezmela/transfer/.
+local files = require("rezmela.files")
+local reach = require("rezmela.cli.reach")
+local transfer = require("rezmela.transfer")
+
+---@type rezmela.cli.Command
+return {
+  summary = "bring a file into a world",
+  description = transfer.describe("import"),
+  arguments = { reach.FOLDER, { name = "file", help = "its extension says what it is" } },
+  options = transfer.options("import", reach.REGION),
+  run = function(args)
+    if not files.is_file(args.file) then return nil, args.file .. ": no such file" end
+    args.file = files.absolute(args.file)
+    return reach.apply("import", args)
+  end,
+  apply = function(engine, args, print)
+    return transfer.apply("import", engine, args, print)
+  end,
+}

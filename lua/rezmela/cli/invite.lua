@@ -1,0 +1,54 @@
+---`rezmela invite`.
+local reach = require("rezmela.cli.reach")
+
+local UNITS = { s = 1, m = 60, h = 3600, d = 86400, w = 604800, [""] = 1 }
+
+---@param word string
+---@return number? seconds
+---@return string? message
+local function duration(word)
+  local amount, unit = word:match("^(%d+%.?%d*)(%a?)$")
+  local seconds = UNITS[unit] and tonumber(amount) * UNITS[unit]
+  if seconds and seconds > 0 then return seconds end
+  return nil, ('a time is like 90s, 30m, 2h or 7d; got "%s"'):format(word)
+end
+
+---Where the world will be when it is served with no options.
+---@param engine rezmela.Engine
+---@return string
+local function usual_address(engine)
+  local settings = engine.config.settings
+  return require("rezmela.server.address").of(
+    settings,
+    settings.ListenAddress,
+    settings.InternalPort
+  ).url
+end
+
+---@type rezmela.cli.Command
+return {
+  summary = "print a link that lets people in",
+  arguments = { reach.FOLDER },
+  options = {
+    {
+      name = "role",
+      value = "R",
+      choices = { "visitor", "builder", "owner" },
+      default = "visitor",
+      help = "what they may do",
+    },
+    { name = "ttl", value = "TIME", convert = duration, help = "how long it works (default 1d)" },
+    { name = "name", value = "NAME", help = "for one person; otherwise each is asked for a name" },
+    reach.REGION,
+  },
+  run = function(args)
+    return reach.apply("invite", args)
+  end,
+  apply = function(engine, args, print)
+    local invitation, message =
+      engine.invitations:create { role = args.role, ttl = args.ttl, name = args.name }
+    if not invitation then return nil, message end
+    print(invitation.link or usual_address(engine) .. "#" .. invitation.token)
+    return true
+  end,
+}

@@ -1,0 +1,40 @@
+---How a command gets at its world: through the server if there is one, or else by opening it.
+local reach = {}
+
+reach.FOLDER = { name = "dir", help = "the world's folder" }
+reach.REGION =
+  { name = "region", value = "NAME", help = "which region, if Regions.ini has several" }
+
+---Opens a world that nobody serves, calls `action` with it, and saves it even if that fails.
+---@param args { dir: string, region?: string, quiet?: boolean }
+---@param action fun(engine: rezmela.Engine): any, string?
+---@return any ok
+---@return string? message
+function reach.opened(args, action)
+  local options = { region = args.region, log = args.quiet and function() end or nil }
+  local engine, message = require("rezmela.world.engine").open(args.dir, options)
+  if not engine then return nil, message end
+  local ok
+  ok, message = action(engine)
+  local saved, cause = engine:close()
+  if not saved then return nil, "the world could not be saved: " .. cause end
+  return ok, message
+end
+
+---Runs the `apply` of the command `name` on the world. What it prints is shown once it is saved.
+---@param name string
+---@param args table Paths in it must be absolute.
+---@return any ok
+---@return string? message
+function reach.apply(name, args)
+  local client <close>, message = require("rezmela.console.client").connect(args.dir)
+  if client then return client:command(name, args) end
+  if message then return nil, message end
+  return reach.opened(args, function(engine)
+    return require("rezmela.cli." .. name).apply(engine, args, function(...)
+      if engine:commit() then print(...) end
+    end)
+  end)
+end
+
+return reach

@@ -1,0 +1,64 @@
+---`rezmela serve`.
+local files = require("rezmela.files")
+local reach = require("rezmela.cli.reach")
+
+local OWNER_TTL = 30 * 24 * 60 * 60
+
+---@param word string
+---@return integer? port
+---@return string? message
+local function port(word)
+  local number = word:find("^%d+$") and math.tointeger(word)
+  if number and number <= 65535 then return number end
+  return nil, ('a port is a number from 0 to 65535, got "%s"'):format(word)
+end
+
+---@param args table
+---@return rezmela.Engine? engine
+---@return string? message
+local function open(args)
+  if not files.is_file(args.dir .. "/world.db") then
+    local ok, message = require("rezmela.world.folder").create(args.dir, { region = args.region })
+    if not ok then return nil, message end
+  end
+  return require("rezmela.world.engine").open(args.dir, {
+    region = args.region,
+    stock_scripts = args.stock_scripts,
+    log = require("rezmela.world.log").to_server,
+  })
+end
+
+---@param engine rezmela.Engine
+---@return true? ok
+---@return string? message
+local function print_link(engine)
+  local token = engine.auth:issue { role = "owner", name = "Owner", ttl = OWNER_TTL }
+  local ok, message = engine:commit()
+  if not ok then return nil, message end
+  io.stdout:write(engine.address.url, "#", token, "\n"):flush()
+  return true
+end
+
+---@type rezmela.cli.Command
+return {
+  summary = "serve a world, making it if it is not there",
+  description = "Prints the owner's link once the world is ready. Ctrl-C saves and stops.",
+  arguments = { reach.FOLDER },
+  options = {
+    { name = "host", value = "H", help = "0.0.0.0 lets other machines in (default 127.0.0.1)" },
+    { name = "port", value = "N", convert = port, help = "0 picks a free one (default 9000)" },
+    { name = "no-link", help = "do not print the owner's link" },
+    { name = "stock-scripts", help = "ignore the world's copies of the stock scripts" },
+    reach.REGION,
+  },
+  run = function(args)
+    local engine, message = open(args)
+    if not engine then return nil, message end
+    local server
+    server, message = require("rezmela.server").new(engine, args)
+    if server and not args.no_link then message = select(2, print_link(engine)) end
+    if server and not message then return server:run() end
+    engine:close()
+    return nil, message
+  end,
+}

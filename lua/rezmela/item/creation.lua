@@ -1,0 +1,281 @@
+---Makes new items: copies of library objects, and linksets described by a script.
+---A description is checked whole before anything is made.
+local Runtime = require("rezmela.script.runtime")
+local audience = require("rezmela.item.audience")
+local core = require("rezmela.core")
+local properties = require("rezmela.item.properties")
+local standard = require("rezmela.item.standard")
+local values = require("rezmela.item.values")
+
+local creation = {}
+
+---How deep on.rez may rez, whose on.rez rezzes, and so on. Lua's C stack ends near 200 calls.
+local MAX_NESTING = 20
+
+local NAME = { type = "string", max = 255 }
+local LIFETIME = { type = "string", one_of = { "script", "item", "stored" } }
+local VEC = { type = "vec" }
+
+---What an item will be.
+---@class rezmela.Plan
+---@field item rezmela.ItemRecord
+---@field pos? rezmela.Vec
+---@field rot? rezmela.Vec
+---@field props? table<string, any>
+---@field scripts? string[]
+---@field param any
+---@field parts? rezmela.Plan[]
+
+---The lower-case keys of a description. Each fills in the plan, or returns why it cannot.
+---@type table<string, fun(plan: rezmela.Plan, value: any, engine: rezmela.Engine): string?>
+local options = {}
+
+function options.pos(plan, value)
+  local message
+  plan.pos, message = standard.check_position(value, "pos")
+  return message
+end
+
+function options.rot(plan, value)
+  local message
+  plan.rot, message = values.check("rot", VEC, value)
+  return message
+end
+
+function options.param(plan, value)
+  plan.param = value
+end
+
+function options.layer(plan, value)
+  local message
+  plan.item.layer, message = values.check("layer", NAME, value)
+  return message
+end
+
+function options.unique(plan, value, engine)
+  if engine.items.uniques[value] then return "another item is unique as " .. values.show(value) end
+  local message
+  plan.item.unique, message = values.check("unique", NAME, value)
+  return message
+end
+
+function options.audience(plan, value)
+  local message
+  plan.item.audience, message = audience.check(value)
+  return message
+end
+
+function options.scripts(plan, names, engine)
+  if type(names) ~= "table" then return "scripts must be a list of names" end
+  for _, name in ipairs(names) do
+    if not engine.sources:exists(name) then return "there is no script " .. values.show(name) end
+  end
+  plan.scripts = names
+end
+
+local SHORTHANDS = { scale = "Scale", extra = "Extra" }
+
+---@param ... string
+---@return table<string, true>
+local function keys(...)
+  local set = {}
+  for _, key in ipairs { ... } do
+    set[key] = true
+  end
+  return set
+end
+
+local OBJECT_REZ = keys("pos", "rot", "param")
+local SYSTEM_REZ =
+  keys("pos", "rot", "param", "layer", "unique", "audience", "scripts", "placeholder")
+local PART = keys("name", "able", "parts", "lasts", "param", "unique", "audience", "scripts")
+local ROOT = setmetatable(keys("pos", "rot", "layer"), { __index = PART })
+
+---@param engine rezmela.Engine
+---@param item rezmela.ItemRecord
+---@param given table
+---@param allowed table<string, true>
+---@return rezmela.Plan? plan
+---@return string? message
+local function plan_item(engine, item, given, allowed)
+  local plan, changes = { item = item }, nil
+  for key, value in pairs(given) do
+    if allowed[key] then
+      local message = options[key] and options[key](plan, value, engine)
+      if message then return nil, message end
+    elseif SHORTHANDS[key] or type(key) == "string" and key:find("^[%u_]") then
+      changes = changes or {}
+      changes[SHORTHANDS[key] or key] = value
+    else
+      return nil, ("%s is not an option here"):format(values.show(key))
+    end
+  end
+  if changes then
+    local message
+    plan.props, message = properties.check(item, changes, true)
+    if message then return nil, message end
+  end
+  return plan
+end
+
+---Enters a planned item and its parts, and appends each plan to `entered`.
+---@param items rezmela.Items
+---@param plan rezmela.Plan
+---@param entered rezmela.Plan[]
+local function enter(items, plan, entered)
+  local item, pos, rot = plan.item, plan.pos, plan.rot
+  item.id = items:new_id()
+  items:enter(item)
+  local x, y, z, qx, qy, qz, qw = 0, 0, 0, 0, 0, 0, 1
+  if pos then
+    x, y, z = pos:unpack()
+  end
+  if rot then
+    qx, qy, qz, qw = core.rotation.from_euler(rot:unpack())
+  end
+  items.engine.runtime:set_pose(item.handle, x, y, z, qx, qy, qz, qw)
+  if plan.props then properties.apply(items, item, plan.props) end
+  if item.stored then items.engine.storage:created(item) end
+  items:publish(item)
+  entered[#entered + 1] = plan
+  if not plan.parts then return end
+  for _, part in ipairs(plan.parts) do
+    part.item.root, part.item.parent = item.root or item, item
+    enter(items, part, entered)
+  end
+end
+
+---Makes a planned linkset. No script runs until all its parts are there.
+---@param engine rezmela.Engine
+---@param plan rezmela.Plan
+---@return rezmela.Item
+local function make(engine, plan)
+  local entered = {}
+  enter(engine.items, plan, entered)
+  for _, each in ipairs(entered) do
+    if each.item.object or each.scripts then
+      engine.sources:launch(each.item, each.scripts, each.param)
+    end
+    if each.item.phase ~= "SHUTDOWN" then each.item.phase = nil end
+  end
+  return plan.item.handle
+end
+
+---Lets the running object script pay for one more item.
+---@param runtime any
+---@param item rezmela.ItemRecord
+---@param maker rezmela.ItemRecord
+---@return string? refusal
+local function charge(runtime, item, maker)
+  local payer, most = maker.payer or maker, runtime.limits.object_items
+  if maker.phase == "SHUTDOWN" then return "a removed object cannot rez" end
+  if (payer.family or 0) >= most then
+    return ('"%s" has rezzed %d items, which is the limit'):format(payer.name, most)
+  end
+  item.maker, item.payer, item.audience = maker, payer, maker.audience
+  item.stored = maker.stored
+  return select(2, runtime:charge("rez"))
+end
+
+---@param engine rezmela.Engine
+---@param name string
+---@param given table
+---@return rezmela.Item? item
+---@return string? message
+function creation.rez(engine, name, given)
+  local runtime = engine.runtime
+  local script, handle, source = runtime:current()
+  local by_object = source and source.level == "object"
+  local object, message = engine.catalog:object(name, given.placeholder)
+  if not object then return nil, message end
+  ---@type rezmela.ItemRecord
+  local item = { ---@diagnostic disable-line: missing-fields
+    name = name,
+    object = object,
+    ables = engine.items.ables.standing,
+    owner = source and source.name or "console",
+    stored = true,
+    phase = "UNINITIALIZED",
+  }
+  local plan
+  plan, message = plan_item(engine, item, given, by_object and OBJECT_REZ or SYSTEM_REZ)
+  if not plan then return nil, message end
+  if engine.sources.nesting >= MAX_NESTING then
+    message = ("on.rez is rezzing %d levels deep, which is the limit"):format(MAX_NESTING)
+  elseif by_object then
+    message = charge(runtime, item, Runtime.record(handle))
+    plan.pos = plan.pos or handle.pos
+  end
+  if message then return nil, message end
+  if script then runtime:keep(script) end
+  return make(engine, plan)
+end
+
+---@param engine rezmela.Engine
+---@param given any
+---@param owner string
+---@param allowed table<string, true>
+---@return rezmela.Plan? plan
+---@return string? message
+local function plan_linkset(engine, given, owner, allowed)
+  if type(given) ~= "table" then return nil, "an item is described by a table" end
+  local ables, names = engine.items.ables, given.able
+  local set, message = given.pos and ables.standing or ables:set {}, nil
+  for _, name in ipairs(type(names) == "table" and names or { names }) do
+    set, message = ables:with(set, name)
+    if not set then return nil, message end
+  end
+  local item = { ables = set, owner = owner, stored = false, phase = "UNINITIALIZED" }
+  item.name, message = values.check("name", NAME, given.name or "")
+  if message then return nil, message end
+  local plan
+  plan, message = plan_item(engine, item, given, allowed)
+  if not plan then return nil, item.name ~= "" and item.name .. ": " .. message or message end
+  for i, part in ipairs(given.parts or {}) do
+    plan.parts = plan.parts or {}
+    plan.parts[i], message = plan_linkset(engine, part, owner, PART)
+    if message then return nil, message end
+  end
+  return plan
+end
+
+---Makes a linkset, or with `parent` a part inside one.
+---@param engine rezmela.Engine
+---@param given table
+---@param parent? rezmela.ItemRecord
+---@return rezmela.Item? item
+---@return string? message
+function creation.create(engine, given, parent)
+  local runtime = engine.runtime
+  local script, handle, source = runtime:current()
+  local owner = source and source.name or "console"
+  local plan, message = plan_linkset(engine, given, owner, parent and PART or ROOT)
+  if not plan then return nil, message end
+  local item, maker, lasts = plan.item, Runtime.record(handle), nil
+  lasts, message = values.check("lasts", LIFETIME, given.lasts or "script")
+  if not lasts then return nil, message end
+  if lasts == "stored" and (parent or plan.parts) then return nil, "parts cannot be stored" end
+  if
+    (parent or {}).phase == "SHUTDOWN" or lasts ~= "stored" and (maker or {}).phase == "SHUTDOWN"
+  then
+    return nil, "a removed item cannot be added to"
+  end
+  if parent then
+    item.root, item.parent = parent.root or parent, parent
+  end
+  if lasts == "stored" then
+    item.stored = true
+    if script then runtime:keep(script) end
+  else
+    item.maker = maker
+  end
+  if lasts == "script" then
+    item.on_remove = runtime:defer(function()
+      item.on_remove = nil
+      engine.items:remove(item)
+    end)
+  end
+  return make(engine, plan)
+end
+
+return creation

@@ -1,0 +1,122 @@
+---Typed fields: an object's settings, kept as its extra data, and the fields of a dialog.
+local core = require("rezmela.core")
+local values = require("rezmela.item.values")
+
+local fields = {}
+
+---@class rezmela.Field
+---@field name string
+---@field label? string
+---@field type? "text"|"number"|"choice"|"color"|"image" Text unless given.
+---@field default? any
+---@field value? any What a dialog shows at first.
+---@field min? number
+---@field max? number For a text, its most bytes.
+---@field choices? string[]
+
+local MAX_FIELDS = 32
+local MAX_TEXT = 1024
+
+local DECLARATION = {
+  name = { type = "string", max = 64 },
+  label = { type = "string", max = 255 },
+  type = { type = "string", one_of = { "text", "number", "choice", "color", "image" } },
+  default = { type = "any" },
+  value = { type = "any" },
+  min = { type = "number" },
+  max = { type = "number" },
+  choices = { type = "table" },
+}
+
+---Returns the value to keep, or nil and why not. A number may come as its text.
+---@param field rezmela.Field
+---@param value any
+---@return any value
+---@return string? message
+function fields.check(field, value)
+  local spec = { type = field.type, min = field.min, max = field.max }
+  if field.type == "text" then
+    spec.type, spec.max = "string", math.tointeger(field.max) or MAX_TEXT
+  elseif field.type == "choice" then
+    spec.type, spec.one_of = "string", field.choices
+  elseif field.type == "number" and type(value) == "string" then
+    value = core.number.parse(value) or value
+  end
+  local kept, message = values.check(field.label or field.name, spec, value)
+  return type(kept) == "number" and math.tointeger(kept) or kept, message
+end
+
+---@param field rezmela.Field
+---@return any
+local function blank(field)
+  return field.type == "number" and math.min(field.max or math.huge, math.max(field.min or 0, 0))
+    or field.type == "choice" and field.choices[1]
+    or field.type == "color" and "#ffffff"
+    or ""
+end
+
+---Checks a list of declarations, and returns a copy in which each has a type and a default.
+---@param declared any
+---@return rezmela.Field[]? list
+---@return string? message
+function fields.declare(declared)
+  if type(declared) ~= "table" or #declared > MAX_FIELDS then
+    return nil, ("expected a list of at most %d fields"):format(MAX_FIELDS)
+  end
+  local list, seen = {}, {}
+  for i, given in ipairs(declared) do
+    local field, message = values.check_record("field " .. i, DECLARATION, given)
+    if not field then return nil, message end
+    if not field.name or seen[field.name] then
+      return nil, ("field %d needs a name of its own"):format(i)
+    end
+    field.type = field.type or "text"
+    if field.type == "choice" and type((field.choices or {})[1]) ~= "string" then
+      return nil, ("field %s needs a list of texts as its choices"):format(field.name)
+    end
+    if field.default == nil then field.default = blank(field) end
+    field.default, message = fields.check(field, field.default)
+    if message then return nil, "the default of " .. message end
+    list[i], seen[field.name] = field, true
+  end
+  return list
+end
+
+---Reads settings from extra data. An entry that is missing or does not fit gives the default.
+---@param list rezmela.Field[]
+---@param extra string[]
+---@return table<string, any>
+function fields.decode(list, extra)
+  local settings = {}
+  for i, field in ipairs(list) do
+    settings[field.name] = extra[i] and fields.check(field, extra[i]) or field.default
+  end
+  return settings
+end
+
+---Returns `extra` with the named settings changed, and every other entry as it was.
+---@param list rezmela.Field[]
+---@param extra string[]
+---@param changes table<string, any>
+---@return string[]? extra
+---@return string? message
+function fields.encode(list, extra, changes)
+  local function text(value)
+    return type(value) == "number" and values.join(value) or value
+  end
+  local result, known = table.move(extra, 1, #extra, 1, {}), {}
+  for i, field in ipairs(list) do
+    local value, message = result[i] or field.default, nil
+    if changes[field.name] ~= nil then
+      value, message = fields.check(field, changes[field.name])
+    end
+    if message then return nil, message end
+    result[i], known[field.name] = text(value), true
+  end
+  for name in pairs(changes) do
+    if not known[name] then return nil, "there is no setting " .. values.show(name) end
+  end
+  return result
+end
+
+return fields

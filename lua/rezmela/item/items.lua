@@ -1,0 +1,320 @@
+---The items of one world: who they are, where they stand, and what has changed.
+local Ables = require("rezmela.item.ables")
+local Runtime = require("rezmela.script.runtime")
+
+local record_of, pose_of = Runtime.record, Runtime.pose
+
+---The framework's side of an item. Scripts hold `handle`, which also holds the pose.
+---@class rezmela.ItemRecord
+---@field id integer
+---@field handle rezmela.Item
+---@field name string
+---@field ables rezmela.AbleSet
+---@field owner string Who created it.
+---@field stored boolean
+---@field object? rezmela.LibraryObject What it is a copy of.
+---@field phase? string Its _State, unless that is READY.
+---@field props? table<string, any> The values that differ from their defaults.
+---@field views? table<rezmela.VisitorRecord, table<string, any>> Visitors' own values.
+---@field layer? string
+---@field unique? string
+---@field audience? string "builder", "owner" or a visitor's key.
+---@field maker? rezmela.ItemRecord It goes when this one goes.
+---@field made? table<integer, rezmela.ItemRecord>
+---@field payer? rezmela.ItemRecord The placed object from which it was rezzed, at any remove.
+---@field family? integer How many items it pays for.
+---@field root? rezmela.ItemRecord Of a part: its linkset.
+---@field parent? rezmela.ItemRecord Of a part: the part or root that it lies in.
+---@field link? integer
+---@field parts? table<integer, rezmela.ItemRecord> Of a root: by link number.
+---@field last_link? integer
+---@field waiting? table<string, table> Scripts that could not load yet, each with its param.
+---@field leaving? true Its removal has begun.
+---@field on_remove? fun()
+---@field on_touch? fun(touch: rezmela.Touch): true?, string? Takes the place of its scripts.
+
+---@class rezmela.Items
+---@field engine rezmela.Engine
+---@field ables rezmela.Ables
+---@field class any The runtime's class of item handles.
+---@field stored table<integer, rezmela.Item>
+---@field unstored table<integer, rezmela.Item>
+---@field uniques table<string, rezmela.ItemRecord>
+---@field unzoned table<integer, rezmela.ItemRecord> Those that browsers get outside the zones.
+---@field glides table<integer, number> Seconds, for the moves of this frame.
+---@field news { item: rezmela.ItemRecord, event: string }[]
+---@field announced table<string, table<integer, true>>
+---@field audiences table<string, integer>
+---@field audience_count integer
+---@field last_id integer
+---@field reserved_id integer
+---@field observer? fun(item: rezmela.ItemRecord, visitor?: rezmela.VisitorRecord) For the unzoned.
+local Items = {}
+Items.__index = Items
+
+---Ids are reserved in blocks, so that making an unstored item seldom costs a write.
+local ID_BLOCK = 4096
+
+---A zone reaches at least 80 m from a visitor in its central sector. An item that extends more
+---than half of that from its position could be missed while it is in plain sight.
+local LONG_REACH = 40
+
+---@param engine rezmela.Engine
+---@return rezmela.Items
+function Items.new(engine)
+  local reserved = tonumber(engine.store:get("world", "ids")) or 0
+  return setmetatable({
+    engine = engine,
+    ables = Ables.new(),
+    stored = {},
+    unstored = {},
+    uniques = {},
+    unzoned = {},
+    glides = {},
+    news = {},
+    announced = { moved = {}, settings = {} },
+    audiences = {},
+    audience_count = 0,
+    last_id = reserved,
+    reserved_id = reserved,
+  }, Items)
+end
+
+---@return integer
+function Items:new_id()
+  self.last_id = self.last_id + 1
+  if self.last_id > self.reserved_id then
+    self.reserved_id = self.reserved_id + ID_BLOCK
+    self.engine.store:put("world", "ids", tostring(self.reserved_id))
+  end
+  return self.last_id
+end
+
+---@param id any
+---@return rezmela.Item?
+function Items:handle(id)
+  return self.stored[id] or self.unstored[id]
+end
+
+---@param id any
+---@return rezmela.ItemRecord?
+function Items:get(id)
+  return record_of(self.stored[id] or self.unstored[id])
+end
+
+---Returns the stored items, oldest first.
+---@param unstored? boolean Whether to mix in the others.
+---@return rezmela.Item[]
+function Items:all(unstored)
+  local found = {}
+  for _, group in ipairs { self.stored, unstored and self.unstored or nil } do
+    for id in pairs(group) do
+      found[#found + 1] = id
+    end
+  end
+  table.sort(found)
+  for i, id in ipairs(found) do
+    found[i] = self:handle(id)
+  end
+  return found
+end
+
+---Returns the records for which `test` holds, oldest first.
+---@param test fun(item: rezmela.ItemRecord): any
+---@return rezmela.ItemRecord[]
+function Items:select(test)
+  local found = {}
+  for _, handle in ipairs(self:all(true)) do
+    local item = record_of(handle)
+    if test(item) then found[#found + 1] = item end
+  end
+  return found
+end
+
+---The number by which the property index knows an audience.
+---@param audience? string
+---@return integer
+function Items:audience_number(audience)
+  if not audience then return 0 end
+  if not self.audiences[audience] then
+    self.audience_count = self.audience_count + 1
+    self.audiences[audience] = self.audience_count
+  end
+  return self.audiences[audience]
+end
+
+---The Displayable that shows an item.
+---@param item rezmela.ItemRecord
+---@return rezmela.ItemRecord?
+function Items:display_of(item)
+  local props = item.props
+  local object = item.object or props and self.engine.catalog:by_url(props.URL)
+  if object then return object:display() end
+  return props and self:get(props.DisplayRef)
+end
+
+---How far an item extends from its position, in metres.
+---@param item rezmela.ItemRecord
+---@return number
+local function reach_of(item)
+  local reach, props = item.object and item.object:model().reach or 0, item.props
+  if not props then return reach end
+  for _, shape in ipairs(props.Shapes or {}) do
+    reach = math.max(reach, shape.pos:length() + shape.size:length() / 2)
+  end
+  if props.Drape then reach = math.max(reach, props.Drape.width, props.Drape.depth) end
+  return reach * (props.Scale or 1)
+end
+
+---Lets watchers and browsers know of an item as it now is.
+---@param item rezmela.ItemRecord
+---@param visitor? rezmela.VisitorRecord The only one to whom it looks different.
+function Items:publish(item, visitor)
+  local id, has = item.id, item.ables.has
+  local unzoned = has.Element or has.Displayable
+  if has.Instanceable then
+    local x, y, z = pose_of(item.handle)
+    self.engine.property:put(id, x, y, z, self:audience_number(item.audience))
+    unzoned = reach_of(item) > LONG_REACH
+  end
+  if unzoned or self.unzoned[id] then
+    self.unzoned[id] = unzoned and item or nil
+    if self.observer then self.observer(item, visitor) end
+  end
+end
+
+---@param item rezmela.ItemRecord
+---@param visitor? rezmela.VisitorRecord
+function Items:changed(item, visitor)
+  if item.stored and not visitor then self.engine.storage:changed(item) end
+  self:publish(item, visitor)
+end
+
+---Gives a record its handle. The caller publishes it.
+---@param item rezmela.ItemRecord
+function Items:enter(item)
+  local runtime = self.engine.runtime
+  local handle = runtime:handle(self.class, item.id, item)
+  item.handle = handle
+  if item.stored then
+    self.stored[item.id] = handle
+    runtime:set_stored(handle, true)
+  else
+    self.unstored[item.id] = handle
+  end
+  if item.unique then self.uniques[item.unique] = item end
+  local maker, payer, root = item.maker, item.payer, item.root
+  if maker then
+    maker.made = maker.made or {}
+    maker.made[item.id] = item
+  end
+  if payer then payer.family = (payer.family or 0) + 1 end
+  if root then
+    item.link = (root.last_link or 1) + 1
+    root.last_link, root.parts = item.link, root.parts or {}
+    root.parts[item.link] = item
+    runtime:link(handle, root.handle, item.link)
+  end
+end
+
+---Moves an item, turns it, or both.
+---@param item rezmela.ItemRecord
+---@param pos? rezmela.Vec
+---@param ... number A quaternion of length 1, or nothing.
+function Items:move(item, pos, ...)
+  local x, y, z, qx, qy, qz, qw = pose_of(item.handle)
+  if pos then
+    x, y, z = pos:unpack()
+  end
+  if ... then
+    qx, qy, qz, qw = ...
+  end
+  self.engine.runtime:set_pose(item.handle, x, y, z, qx, qy, qz, qw)
+  self.glides[item.id] = nil
+  self:changed(item)
+  self:announce(item, "moved")
+  self.engine.areas:moved(item)
+end
+
+---Has the item's scripts told of `event` in this frame, once however often it happens.
+---@param item rezmela.ItemRecord
+---@param event "moved"|"settings"
+function Items:announce(item, event)
+  local announced = self.announced[event]
+  if announced[item.id] or not self.engine.runtime:handles(item.handle, event) then return end
+  announced[item.id] = true
+  self.news[#self.news + 1] = { item = item, event = event }
+end
+
+---Queues the events gathered by `announce`. Returns whether there were any.
+---@return boolean
+function Items:post_news()
+  local news = self.news
+  if not news[1] then return false end
+  self.news, self.announced = {}, { moved = {}, settings = {} }
+  for _, entry in ipairs(news) do
+    if entry.item.phase ~= "SHUTDOWN" then
+      self.engine.runtime:post(entry.item.handle, entry.event)
+    end
+  end
+  return true
+end
+
+---Returns the table of one visitor's own values for an item.
+---@param item rezmela.ItemRecord
+---@param visitor rezmela.VisitorRecord
+---@return table<string, any>
+function Items:view(item, visitor)
+  item.views = item.views or {}
+  item.views[visitor] = item.views[visitor] or {}
+  visitor.viewed[item] = true
+  return item.views[visitor]
+end
+
+---Takes one item out of every table that knows it.
+---@param item rezmela.ItemRecord
+function Items:forget(item)
+  local engine, id = self.engine, item.id
+  item.phase = "SHUTDOWN"
+  self.stored[id], self.unstored[id] = nil, nil
+  if item.unique then self.uniques[item.unique] = nil end
+  if item.maker then item.maker.made[id] = nil end
+  if item.payer then item.payer.family = item.payer.family - 1 end
+  if item.root then item.root.parts[item.link] = nil end
+  for visitor in pairs(item.views or {}) do
+    visitor.viewed[item] = nil
+  end
+  if item.stored then engine.storage:removed(item) end
+  if item.ables.has.Instanceable then engine.property:remove(id) end
+  if self.unzoned[id] then
+    self.unzoned[id] = nil
+    if self.observer then self.observer(item) end
+  end
+  engine.runtime:retire(item.handle)
+  if item.on_remove then item.on_remove() end
+end
+
+---Removes an item with its parts and all that it made.
+---@param first rezmela.ItemRecord
+function Items:remove(first)
+  local runtime = self.engine.runtime
+  local script = runtime:current()
+  if script and first.stored then runtime:keep(script) end
+  -- A list and not recursion, since a chain of makers may be as long as a family is large.
+  local doomed = { first }
+  for _, item in ipairs(doomed) do
+    if not item.leaving then
+      item.leaving = true
+      runtime:emit(item.handle, "remove")
+      for _, made in pairs(item.made or {}) do
+        doomed[#doomed + 1] = made
+      end
+      for _, part in pairs((item.root or item).parts or {}) do
+        if part.parent == item then doomed[#doomed + 1] = part end
+      end
+      self:forget(item)
+    end
+  end
+end
+
+return Items

@@ -1,0 +1,135 @@
+---Reads and writes an item's properties, as far as its ables allow.
+local values = require("rezmela.item.values")
+
+local properties = {}
+
+---Stands for nil in a table of changes: back to the default, or to the shared value.
+properties.RESET = {}
+
+---@param item rezmela.ItemRecord
+---@param name any
+---@return nil
+---@return string message
+local function unknown(item, name)
+  return nil, ('"%s" has no property %s'):format(item.name, values.show(name))
+end
+
+---@param items rezmela.Items
+---@param item rezmela.ItemRecord
+---@param name any
+---@param visitor? rezmela.VisitorRecord Whose own value to prefer.
+---@return any value
+---@return string? message
+function properties.get(items, item, name, visitor)
+  local property = item.ables.properties[name]
+  if not property then return unknown(item, name) end
+  if property.gettable == false then return nil, name .. " is not gettable" end
+  if property.get then return property.get(items, item) end
+  local view = visitor and item.views and item.views[visitor]
+  local value = view and view[name]
+  if value == nil then value = item.props and item.props[name] end
+  if value == nil then value = property.default end
+  if property.type == "item" then return items:handle(value) end
+  return values.copy(value)
+end
+
+---Returns every gettable property.
+---@param items rezmela.Items
+---@param item rezmela.ItemRecord
+---@return table<string, any>
+function properties.all(items, item)
+  local all = {}
+  for name in pairs(item.ables.properties) do
+    all[name] = properties.get(items, item, name)
+  end
+  return all
+end
+
+---Checks changes against a set of ables, and returns the values to keep.
+---@param item { name: string, ables: rezmela.AbleSet }
+---@param changes table<string, any>
+---@param creating? boolean The creator may also give what is not settable afterwards.
+---@return table<string, any>? checked
+---@return string? message
+function properties.check(item, changes, creating)
+  local checked = {}
+  for name, value in pairs(changes) do
+    local property = item.ables.properties[name]
+    if not property then
+      return unknown(item --[[@as rezmela.ItemRecord]], name)
+    end
+    if property.settable == false and (not creating or name:find("^_")) then
+      return nil, name .. " is not settable"
+    end
+    local message
+    if value == properties.RESET then
+      if property.set then return nil, name .. " needs a value" end
+    elseif property.check then
+      value, message = property.check(value, name)
+    else
+      value, message = values.check(name, property, value)
+    end
+    if value == nil then return nil, message end
+    checked[name] = value
+  end
+  return checked
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function same(a, b)
+  if a == b or type(a) ~= "table" or type(b) ~= "table" then return a == b end
+  for key, value in pairs(a) do
+    if not same(value, b[key]) then return false end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
+end
+
+---Applies checked values. One that is there already costs no write and no message.
+---@param items rezmela.Items
+---@param item rezmela.ItemRecord
+---@param checked table<string, any>
+---@param visitor? rezmela.VisitorRecord
+function properties.apply(items, item, checked, visitor)
+  local props, changed = visitor and items:view(item, visitor) or item.props or {}, false
+  for name, value in pairs(checked) do
+    local property = item.ables.properties[name]
+    if property.set then
+      property.set(items, item, value)
+    else
+      if value == properties.RESET or not visitor and value == property.default then value = nil end
+      if not same(props[name], value) then
+        props[name], changed = value, true
+        if name == "Scale" then items:announce(item, "moved") end
+        if name == "Extra" then items:announce(item, "settings") end
+      end
+    end
+  end
+  if not changed then return end
+  if not visitor then item.props = props end
+  items:changed(item, visitor)
+end
+
+---Sets all the properties in `changes`, or none.
+---@param items rezmela.Items
+---@param item rezmela.ItemRecord
+---@param changes table<string, any>
+---@param visitor? rezmela.VisitorRecord Sets that visitor's own values.
+---@return true? ok
+---@return string? message
+function properties.set(items, item, changes, visitor)
+  if item.phase == "SHUTDOWN" then return nil, ('"%s" has been removed'):format(item.name) end
+  if visitor and (not item.ables.has.Element or item.ables.has.Instanceable) then
+    return nil, "only an interface element has values for one visitor"
+  end
+  local checked, message = properties.check(item, changes)
+  if not checked then return nil, message end
+  if not (visitor and visitor.gone) then properties.apply(items, item, checked, visitor) end
+  return true
+end
+
+return properties

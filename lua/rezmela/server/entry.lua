@@ -1,0 +1,69 @@
+---Lets the sender of `hello` into the world.
+---A link's token may be shared by a whole class. Each person trades it for a pass of their own,
+---whose subject is their key, and which ends when the link does.
+local View = require("rezmela.server.view")
+local Visitors = require("rezmela.visitor.visitors")
+local audience = require("rezmela.item.audience")
+local viewer = require("rezmela.server.viewer")
+
+local entry = {}
+
+---@param session rezmela.Session
+---@param visitor rezmela.VisitorRecord
+---@param pass string
+local function welcome(session, visitor, pass)
+  local engine = session.engine
+  local region = engine.config.region
+  session:send {
+    t = "welcome",
+    build = viewer.build(),
+    pass = pass,
+    region = { name = region.name, width = region.width, depth = region.depth },
+    image_hosts = engine.config.image_hosts,
+    pos = visitor.handle.pos,
+    heading = visitor.heading,
+    trip = visitor.trip,
+  }
+  session:send(Visitors.you_message(visitor))
+  session:send(engine.environment:message())
+  if engine.failure then session:send { t = "saving", error = engine.failure } end
+  for _, other in ipairs(engine.visitors.list) do
+    session:send(Visitors.avatar_message(other))
+  end
+  if audience.includes("builder", visitor) then
+    for _, problem in ipairs(engine.problems:list()) do
+      session:send { t = "notice", text = problem, kind = "error" }
+    end
+  end
+  session.view = View.new(session)
+end
+
+---@param session rezmela.Session
+---@param hello { token?: string, name?: string }
+---@return string? code Of the refusal.
+---@return string? text
+function entry.admit(session, hello)
+  local engine, pass = session.engine, hello.token
+  local claims, why = engine.auth:verify(pass, "world")
+  if not claims then return "token", ("This link does not work: %s."):format(why) end
+  local name, cause = Visitors.check_name(claims.name or hello.name)
+  if not name then return claims.name and "token" or "name", cause end
+  local person = { key = claims.subject or Visitors.new_key(), name = name, role = claims.role }
+  if not claims.subject then
+    pass, why = engine.auth:issue {
+      role = claims.role,
+      name = name,
+      ttl = math.max(1, claims.expires - os.time()),
+      parent = claims.id,
+      subject = person.key,
+    }
+  end
+  if not pass then return "token", why end
+  local visitor, code, text = engine.visitors:join(person, session)
+  if not visitor then return code, text end
+  session.claims, session.visitor = claims, visitor
+  welcome(session, visitor, pass)
+  return nil
+end
+
+return entry

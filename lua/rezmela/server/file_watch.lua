@@ -1,0 +1,74 @@
+---Has the world look at its files shortly after the system says that one of their folders changed.
+local core = require("rezmela.core")
+local reload = require("rezmela.world.reload")
+
+---@class rezmela.FileWatch
+---@field engine rezmela.Engine
+---@field net rezmela.Net
+---@field places table<string, true>
+---@field poll_at number
+---@field deaf boolean Whether some folder could not be watched.
+local FileWatch = {}
+FileWatch.__index = FileWatch
+
+local SETTLING = 0.08 -- Seconds for an editor to finish writing.
+local DEAF_PERIOD = 0.3
+
+---@param engine rezmela.Engine
+---@param net rezmela.Net
+---@return rezmela.FileWatch
+function FileWatch.new(engine, net)
+  local self = { engine = engine, net = net, places = {}, poll_at = 0, deaf = false }
+  return setmetatable(self, FileWatch)
+end
+
+---@param delay number
+function FileWatch:poll_within(delay)
+  self.poll_at = math.min(self.poll_at, core.system.now() + delay)
+end
+
+---@param folder string
+---@param name? string
+function FileWatch:noticed(folder, name)
+  name = name or ""
+  local own = name:find("^world%.db") or name:find("console")
+  if own and folder == self.engine.folder then return end
+  -- If a folder was replaced, its watch died with it.
+  self.places[folder .. "/" .. name] = nil
+  self:poll_within(SETTLING)
+end
+
+---@return number
+function FileWatch:due()
+  return self.engine.watched.grown and 0 or self.poll_at
+end
+
+function FileWatch:follow_places()
+  local places = self.engine.watched:places()
+  for place in pairs(self.places) do
+    if not places[place] then self.net:unwatch(place) end
+  end
+  for place in pairs(places) do
+    if not self.places[place] then
+      local ok, message = self.net:watch(place)
+      if not ok and not self.deaf then
+        self.deaf = true
+        self.engine.log:write("warning", message .. "; looking at the files by the clock instead")
+      end
+      self:poll_within(SETTLING) -- It may have changed before the watch began.
+    end
+  end
+  self.places = places
+end
+
+function FileWatch:frame()
+  local polling = core.system.now() >= self.poll_at
+  if polling then
+    self.poll_at = math.huge
+    reload.poll(self.engine)
+  end
+  if polling or self.engine.watched.grown then self:follow_places() end
+  if self.deaf then self:poll_within(DEAF_PERIOD) end
+end
+
+return FileWatch

@@ -1,0 +1,148 @@
+---The messages that a client may send: the fields of each, and what it does.
+---Any role may send any of them. What a role may touch is decided by each item's audience.
+local core = require("rezmela.core")
+local entry = require("rezmela.server.entry")
+local limits = require("rezmela.server.limits")
+local touch = require("rezmela.visitor.touch")
+local values = require("rezmela.item.values")
+
+local messages = {}
+
+local WHOLE, NUMBER, FLAG = { type = "integer" }, { type = "number" }, { type = "boolean" }
+local WORD, TEXT = { type = "string", max = 255 }, { type = "string", max = 4096 }
+local WATCHER = { type = "integer", min = 0, max = limits.WATCHERS - 1 }
+local POINT = { type = "point" }
+
+---@class rezmela.MessageKind
+---@field fields table<string, rezmela.PropertyType>
+---@field needs string[] The fields that must be there.
+---@field run fun(session: rezmela.Session, message: table): any, string?
+
+---@type table<string, rezmela.MessageKind>
+local KINDS = {}
+messages.KINDS = KINDS
+
+KINDS.hello = {
+  fields = { token = TEXT, name = TEXT },
+  needs = {},
+  run = function(session, message)
+    local code, text = session.engine:request(entry.admit, session, message)
+    if code then session:refuse(code, text) end
+    return true
+  end,
+}
+
+KINDS.query = {
+  fields = { watcher = WATCHER, x = WHOLE, z = WHOLE, sequence = { type = "table" }, epoch = WHOLE },
+  needs = { "watcher", "x", "z" },
+  run = function(session, message)
+    return session.view:query(message)
+  end,
+}
+
+KINDS.unwatch = {
+  fields = { watcher = WATCHER },
+  needs = { "watcher" },
+  run = function(session, message)
+    session.view:unwatch(message.watcher)
+    return true
+  end,
+}
+
+KINDS.move = {
+  fields = { pos = POINT, heading = NUMBER, flying = FLAG, trip = WHOLE },
+  needs = { "pos" },
+  run = function(session, message)
+    session.engine.visitors:move(session.visitor, message)
+    return true
+  end,
+}
+
+KINDS.touch = {
+  fields = {
+    item = WHOLE,
+    part = WORD,
+    face = WHOLE,
+    st = POINT,
+    pos = POINT,
+    normal = POINT,
+    action = WORD,
+    value = { type = "any" },
+    shift = FLAG,
+    ctrl = FLAG,
+  },
+  needs = { "item" },
+  run = function(session, message)
+    if message.action == "upload" then return nil, "A file is uploaded by its own route." end
+    return session.engine:request(touch.deliver, session.engine, session.visitor, message)
+  end,
+}
+
+KINDS.say = {
+  fields = { text = TEXT },
+  needs = { "text" },
+  run = function(session, message)
+    if not session.chat_allowance:spend() then return nil, "Please chat a little more slowly." end
+    local chat = session.engine.chat
+    return session.engine:request(chat.from_visitor, chat, session.visitor, message.text)
+  end,
+}
+
+KINDS.go = {
+  fields = { address = TEXT },
+  needs = { "address" },
+  run = function(session, message)
+    local visitor = assert(session.visitor)
+    if visitor.frozen or not visitor.can_teleport then return nil, "You cannot teleport now." end
+    return session.engine.visitors:teleport(visitor, message.address)
+  end,
+}
+
+KINDS.ping = {
+  fields = {},
+  needs = {},
+  run = function()
+    return true
+  end,
+}
+
+local MAX_COORDINATE = 1e6
+
+---@param name string
+---@param list any
+---@return rezmela.Vec? point
+---@return string? message
+local function check_point(name, list)
+  local fits = type(list) == "table" and (#list == 2 or #list == 3)
+  for i = 1, fits and #list or 0 do
+    fits = fits and type(list[i]) == "number" and math.abs(list[i] + 0.0) <= MAX_COORDINATE
+  end
+  if fits then return core.vec(list[1], list[2], list[3] or 0) end
+  return nil, name .. " must be a list of two or three numbers"
+end
+
+---Checks a decoded message, and acts on it. Fields that are not known are left out.
+---@param session rezmela.Session
+---@param given table
+---@return any ok
+---@return string? message
+function messages.handle(session, given)
+  local kind, message = KINDS[given.t], {}
+  if not kind then return nil, "there is no message " .. values.show(given.t) end
+  for name, spec in pairs(kind.fields) do
+    local value, cause = given[name], nil
+    if value ~= nil and spec == POINT then
+      value, cause = check_point(name, value)
+    elseif value ~= nil then
+      value, cause = values.check(name, spec, value)
+    end
+    if cause then return nil, cause end
+    message[name] = value
+  end
+  for _, name in ipairs(kind.needs) do
+    if message[name] == nil then return nil, ("%s needs %s"):format(given.t, name) end
+  end
+  return kind.run(session, message)
+end
+
+return messages

@@ -1,0 +1,181 @@
+---Every HTTP route, with who may use it. docs/protocol.md describes them.
+local Images = require("rezmela.world.images")
+local audience = require("rezmela.item.audience")
+local core = require("rezmela.core")
+local limits = require("rezmela.server.limits")
+local touch = require("rezmela.visitor.touch")
+local viewer = require("rezmela.server.viewer")
+
+local MISSING = "there is nothing at this address"
+local MAX_ZIPPED = 1 << 20 -- Compressing more would hold up the frame.
+
+---@param exchange rezmela.Exchange
+---@return boolean
+local function takes_gzip(exchange)
+  return (exchange.headers["accept-encoding"] or ""):find("gzip") ~= nil
+end
+
+---An answer that a browser may keep, but must ask about each time, so that the token is checked.
+---@param exchange rezmela.Exchange
+---@param bytes string
+---@param headers table<string, string?>
+---@param tag? string
+---@return integer, string, table
+local function cacheable(exchange, bytes, headers, tag)
+  headers.etag = ('"%s"'):format(tag or core.system.hash(bytes))
+  headers["cache-control"], headers.vary = "private, no-cache", "Accept-Encoding"
+  if exchange.headers["if-none-match"] == headers.etag then return 304, "", headers end
+  local packed = headers["content-encoding"] or headers["content-type"]:find("^image/")
+  if not packed and #bytes <= MAX_ZIPPED and takes_gzip(exchange) then
+    bytes, headers["content-encoding"] = core.system.gzip(bytes), "gzip"
+  end
+  return 200, bytes, headers
+end
+
+---@param value table
+---@return integer, string, table
+local function json(value)
+  return 200, core.json.encode(value), { ["content-type"] = "application/json" }
+end
+
+---@param exchange rezmela.Exchange
+---@param name string
+local function get_page(exchange, name)
+  local zipped = takes_gzip(exchange)
+  local bytes, type = viewer.read(name == "" and "index.html" or name, zipped)
+  if not bytes then return 404, MISSING end
+  return cacheable(exchange, bytes, {
+    ["content-type"] = type,
+    ["content-encoding"] = zipped and "gzip" or nil,
+    ["content-security-policy"] = viewer.policy(exchange.engine.config.image_hosts),
+  })
+end
+
+---@param exchange rezmela.Exchange
+---@param level string
+---@param x string
+---@param y string
+local function get_land(exchange, level, x, y)
+  local tile = exchange.engine.land:tile(tonumber(level, 10), tonumber(x, 10), tonumber(y, 10))
+  if not tile then return 404, MISSING end
+  return cacheable(exchange, tile, { ["content-type"] = "application/octet-stream" })
+end
+
+---@param exchange rezmela.Exchange
+---@param url string
+local function get_asset(exchange, url)
+  local object = exchange.engine.catalog:by_url(url)
+  local current = object and object:model().url == url
+  if not (object and current and audience.sees(exchange.person, object.shown)) then
+    return 404, MISSING
+  end
+  local bytes, message = object:to_glb()
+  if not bytes then return 404, message end
+  return cacheable(exchange, bytes, { ["content-type"] = "model/gltf-binary" }, url)
+end
+
+---@param exchange rezmela.Exchange
+---@param name string
+local function get_image(exchange, name)
+  local bytes, type = exchange.engine.images:read(name)
+  if not bytes then return 404, MISSING end
+  return cacheable(exchange, bytes, { ["content-type"] = type }, name)
+end
+
+---@param exchange rezmela.Exchange
+local function post_image(exchange)
+  local image, message = exchange.engine.images:add(exchange.body)
+  if not image then return 400, message end
+  return json { image = image }
+end
+
+---@param exchange rezmela.Exchange
+local function admit_upload(exchange)
+  if not exchange.visitor then return 403, "enter the world first" end
+  local id = tonumber(exchange.captures[1])
+  local item, message = touch.reach(exchange.engine, exchange.visitor, id)
+  if not (item and item.ables.has.Upload) then return 404, message or "that item takes no files" end
+  local name = exchange.query.name or ""
+  if #name > 255 or not name:find("^[^%c/]+$") then return 400, "the file needs a plain name" end
+  return nil
+end
+
+---@param exchange rezmela.Exchange
+---@param id string
+local function post_upload(exchange, id)
+  local engine, value = exchange.engine, { name = exchange.query.name, bytes = exchange.body }
+  local given = { item = tonumber(id), action = "upload", value = value }
+  local ok, message = engine:request(touch.deliver, engine, exchange.visitor, given)
+  exchange.visitor.touch = nil -- Or it would hold on to the file.
+  if not ok then return 400, message end
+  return json { received = #exchange.body }
+end
+
+---@param exchange rezmela.Exchange
+---@param id string
+local function get_download(exchange, id)
+  local visitor = exchange.visitor
+  local download = visitor and visitor.download
+  if not (visitor and download and download.id == id) then return 404, MISSING end
+  if exchange.method == "GET" then visitor.download = nil end
+  return 200, download.bytes, { ["content-type"] = "application/octet-stream" }
+end
+
+---@param exchange rezmela.Exchange
+local function post_code(exchange)
+  local guesses = exchange.server.routes.guesses:of(exchange)
+  if guesses:left() < 1 then
+    return 429, "Too many wrong codes. Wait a moment, or use the link.", { ["retry-after"] = "1" }
+  end
+  local token = exchange.engine.invitations:redeem(exchange.body)
+  if token then return json { token = token } end
+  guesses:spend()
+  return 404, "That code does not work. Check it and try again."
+end
+
+---@param exchange rezmela.Exchange
+local function get_health(exchange)
+  if exchange.engine.failure then return 503, "the world cannot be saved\n" end
+  return 200, "ok\n"
+end
+
+---@param exchange rezmela.Exchange
+local function get_metrics(exchange)
+  local text = require("rezmela.server.metrics").text(exchange.server)
+  return 200, text, { ["content-type"] = "text/plain; version=0.0.4" }
+end
+
+local TILE = "^/land/([0-7])/(%d%d?%d?)/(%d%d?%d?)$"
+
+---@type rezmela.Route[]
+return {
+  { method = "GET", pattern = TILE, role = "visitor", scope = "asset", run = get_land },
+  { method = "GET", pattern = "^/(asset/.+)$", role = "visitor", scope = "asset", run = get_asset },
+  { method = "GET", pattern = "^/image/(.+)$", role = "visitor", scope = "asset", run = get_image },
+  { method = "GET", pattern = "^/download/(.+)$", role = "visitor", run = get_download },
+  {
+    method = "GET",
+    pattern = "^/metrics$",
+    role = "visitor",
+    scope = "metrics",
+    run = get_metrics,
+  },
+  { method = "GET", pattern = "^/health$", run = get_health },
+  { method = "GET", pattern = "^/([^/]*)$", run = get_page },
+  { method = "POST", pattern = "^/code$", body_limit = 64, run = post_code },
+  {
+    method = "POST",
+    pattern = "^/image$",
+    role = "builder",
+    body_limit = Images.MAX_BYTES,
+    run = post_image,
+  },
+  {
+    method = "POST",
+    pattern = "^/upload/(%d+)$",
+    role = "builder",
+    admit = admit_upload,
+    body_limit = limits.UPLOAD_BYTES,
+    run = post_upload,
+  },
+}

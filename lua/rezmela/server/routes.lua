@@ -1,0 +1,137 @@
+---Answers HTTP requests: finds the route, checks the token, and only then reads a body.
+local Guesses = require("rezmela.server.guesses")
+local audience = require("rezmela.item.audience")
+local route_table = require("rezmela.server.route_table")
+
+---One request, from its headers to its answer.
+---@class rezmela.Exchange: rezmela.HttpRequest
+---@field id integer
+---@field server rezmela.Server
+---@field engine rezmela.Engine
+---@field route rezmela.Route
+---@field captures string[]
+---@field person { role: string, key: string? } Who holds the token, if the route needs one.
+---@field visitor? rezmela.VisitorRecord The same person, if they are in the world.
+---@field body string If the route takes one.
+
+---@class rezmela.Route
+---@field method string
+---@field pattern string
+---@field role? string The least role. Without one, no token is needed.
+---@field scope? string "world" unless given.
+---@field admit? fun(exchange: rezmela.Exchange): integer?, string? May refuse before the body.
+---@field body_limit? integer
+---@field run fun(exchange: rezmela.Exchange, ...: string): integer, string?, table?
+
+---@class rezmela.Routes
+---@field server rezmela.Server
+---@field guesses rezmela.Guesses
+---@field reading table<integer, rezmela.Exchange>
+---@field answers table[] Of requests that changed something; they wait for the commit.
+local Routes = {}
+Routes.__index = Routes
+
+---@param server rezmela.Server
+---@return rezmela.Routes
+function Routes.new(server)
+  return setmetatable(
+    { server = server, guesses = Guesses.new(), reading = {}, answers = {} },
+    Routes
+  )
+end
+
+---@param id integer
+---@param status integer
+---@param body? string
+---@param headers? table<string, string>
+function Routes:respond(id, status, body, headers)
+  headers = headers or {}
+  headers["content-type"] = headers["content-type"] or "text/plain; charset=utf-8"
+  headers["cache-control"] = headers["cache-control"] or "no-store"
+  headers["x-content-type-options"], headers["referrer-policy"] = "nosniff", "no-referrer"
+  if status == 401 then headers["www-authenticate"] = "Bearer" end
+  self.server.net:respond(id, status, headers, body)
+end
+
+---@param exchange rezmela.Exchange
+---@return integer? status Of the refusal.
+---@return string? text
+local function authorise(exchange)
+  local route, engine = exchange.route, exchange.engine
+  if route.role then
+    local token = (exchange.headers.authorization or ""):match("^[Bb]earer +(%S+)$")
+    local claims, why = engine.auth:verify(token, route.scope or "world")
+    if not claims then return 401, why end
+    local key = claims.subject
+    exchange.visitor = engine.visitors.by_key[key]
+    local remembered = not exchange.visitor and key and engine.visitors:recall(key) or {}
+    if remembered.removed then return 403, "you have been removed from this world" end
+    exchange.person = exchange.visitor or { key = key, role = remembered.granted or claims.role }
+    if not audience.includes(route.role, exchange.person) then
+      return 403, ("this needs the role %s"):format(route.role)
+    end
+  end
+  if route.admit then return route.admit(exchange) end
+  return nil
+end
+
+---@param exchange rezmela.Exchange
+function Routes:run(exchange)
+  local ok, status, body, headers =
+    xpcall(exchange.route.run, debug.traceback, exchange, table.unpack(exchange.captures))
+  if not ok then
+    exchange.engine.log:write("error", "internal error: " .. status)
+    return self:respond(exchange.id, 500, "internal error; the server's log has the cause")
+  end
+  if exchange.method == "POST" and exchange.route.role then
+    table.insert(self.answers, { exchange.id, status, body, headers })
+  else
+    self:respond(exchange.id, status, body, headers)
+  end
+end
+
+---@param id integer
+---@param request rezmela.HttpRequest
+function Routes:begin(id, request)
+  local exchange = request --[[@as rezmela.Exchange]]
+  local method = request.method == "HEAD" and "GET" or request.method
+  exchange.id, exchange.server, exchange.engine = id, self.server, self.server.engine
+  for _, route in ipairs(route_table) do
+    if route.method == method and request.path:find(route.pattern) then
+      exchange.route, exchange.captures = route, { request.path:match(route.pattern) }
+      break
+    end
+  end
+  if not exchange.route then return self:respond(id, 404, "there is nothing at this address") end
+  local status, text = authorise(exchange)
+  if status then return self:respond(id, status, text) end
+  if not exchange.route.body_limit then return self:run(exchange) end
+  local ok, message = self.server.net:receive(id, exchange.route.body_limit)
+  if not ok then return self:respond(id, 413, message) end
+  self.reading[id] = exchange
+end
+
+---@param kind string
+---@param id any
+---@param data any
+function Routes:event(kind, id, data)
+  if kind == "request" then return self:begin(id, data) end
+  local exchange = self.reading[id]
+  if not exchange or kind ~= "body" and kind ~= "close" then return end
+  self.reading[id], exchange.body = nil, data
+  if kind == "close" then return end
+  -- An upload takes time, in which the token or the role may have ended.
+  local status, text = authorise(exchange)
+  if status then return self:respond(id, status, text) end
+  self:run(exchange)
+end
+
+function Routes:committed()
+  if not self.answers[1] then return end
+  for _, answer in ipairs(self.answers) do
+    self:respond(table.unpack(answer, 1, 4))
+  end
+  self.answers = {}
+end
+
+return Routes

@@ -1,0 +1,141 @@
+---One WebSocket connection: who is on it, and the messages that wait to go down it.
+local Allowance = require("rezmela.server.allowance")
+local core = require("rezmela.core")
+local limits = require("rezmela.server.limits")
+local messages = require("rezmela.server.messages")
+
+---@class rezmela.Session: rezmela.Client
+---@field sessions rezmela.Sessions
+---@field engine rezmela.Engine
+---@field id integer
+---@field opened number
+---@field allowance rezmela.Allowance
+---@field chat_allowance rezmela.Allowance
+---@field claims? rezmela.Claims
+---@field visitor? rezmela.VisitorRecord
+---@field view? rezmela.View
+---@field outbox string[] JSON texts.
+---@field held string[] Those that tell of something which may not be on the disk yet.
+---@field acks string[]
+---@field ended? true
+local Session = {}
+Session.__index = Session
+
+---While the world cannot be saved, people still walk and talk. These messages wait.
+local DURABLE = { notice = true, environment = true, land = true, download = true }
+
+local MAX_HELD = 10000
+
+---@param sessions rezmela.Sessions
+---@param id integer
+---@return rezmela.Session
+function Session.new(sessions, id)
+  return setmetatable({
+    sessions = sessions,
+    engine = sessions.engine,
+    id = id,
+    opened = core.system.now(),
+    allowance = Allowance.new(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST),
+    chat_allowance = Allowance.new(limits.CHATS_PER_SECOND, limits.CHAT_BURST),
+    outbox = {},
+    held = {},
+    acks = {},
+  }, Session)
+end
+
+---@param text string A message as JSON.
+---@param queue? string[]
+function Session:send_text(text, queue)
+  if self.ended then return end
+  queue = queue or self.outbox
+  queue[#queue + 1], self.sessions.waiting[self] = text, true
+end
+
+---@param message table
+function Session:send(message)
+  self:send_text(self.sessions:encode(message), DURABLE[message.t] and self.held or nil)
+end
+
+---Forgets the connection. The avatar stays for a while.
+function Session:drop()
+  if self.ended then return end
+  self.ended, self.sessions.waiting[self] = true, nil
+  if self.view then self.view:close() end
+  self.view = nil
+  local visitor = self.visitor
+  if visitor and visitor.client == self then self.engine.visitors:disconnect(visitor) end
+end
+
+---@param code string
+---@param text string
+function Session:refuse(code, text)
+  if self.ended then return end
+  self.sessions.net:send(self.id, core.json.encode { { t = "refused", code = code, text = text } })
+  self.sessions.net:disconnect(self.id, 1000, code)
+  self:drop()
+end
+
+function Session:role_changed()
+  if self.view then self.view:renew() end
+end
+
+---Ends the connection if its token has ended, or if it never said hello.
+---@param now number
+---@return boolean alive
+function Session:check(now)
+  if self.ended then return false end
+  if not self.claims then
+    if now - self.opened > limits.HELLO_SECONDS then self:refuse("busy", "No hello came.") end
+    return not self.ended
+  end
+  local alive, why = self.engine.auth:alive(self.claims)
+  if alive then return true end
+  self:refuse("token", ("This link no longer works: %s."):format(why))
+  self.engine.visitors:leave(self.visitor)
+  return false
+end
+
+---@param text string
+function Session:receive(text)
+  if not self:check(self.opened) then return end
+  if not self.allowance:spend() then return self:refuse("busy", "Too many messages at once.") end
+  local message = core.json.decode(text)
+  if type(message) ~= "table" then return self:refuse("protocol", "A message is a JSON object.") end
+  if (message.t == "hello") == (self.claims ~= nil) then
+    return self:refuse("protocol", "hello comes first, and once.")
+  end
+  local ok, cause = messages.handle(self, message)
+  if not self.claims then return self:refuse("protocol", cause or "") end
+  if type(message.n) == "number" then
+    local ack = core.json.encode { t = "ack", n = message.n, error = not ok and cause or nil }
+    self:send_text(ack, message.t ~= "ping" and self.acks or nil)
+  elseif not ok then
+    self:send { t = "notice", text = cause, kind = "warning" }
+  end
+end
+
+---@param from string[]
+---@param to string[]
+---@return string[] empty
+local function append(from, to)
+  table.move(from, 1, #from, #to + 1, to)
+  return from[1] and {} or from
+end
+
+---@param answerable boolean
+function Session:flush(answerable)
+  local view, net = self.view, self.sessions.net
+  if not self.engine.failure then
+    self.held = append(self.held, self.outbox)
+    if view and view:behind() then view:catch_up() end
+  end
+  if answerable then self.acks = append(self.acks, self.outbox) end
+  local outbox, more = self.outbox, view and view:behind() or self.held[1] or self.acks[1]
+  self.outbox, self.sessions.waiting[self] = {}, more and true or nil
+  if outbox[1] and not net:send(self.id, "[" .. table.concat(outbox, ",") .. "]") then
+    return self:drop()
+  end
+  if #self.held + #self.acks > MAX_HELD then self:refuse("busy", "The world cannot be saved.") end
+end
+
+return Session

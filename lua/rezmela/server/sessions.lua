@@ -1,0 +1,139 @@
+---All the WebSocket connections of a server.
+local Session = require("rezmela.server.session")
+local core = require("rezmela.core")
+local wire = require("rezmela.item.wire")
+
+---@class rezmela.Sessions
+---@field engine rezmela.Engine
+---@field net rezmela.Net
+---@field by_id table<integer, rezmela.Session>
+---@field waiting table<rezmela.Session, true> Those with something to send.
+---@field shown table<rezmela.ItemRecord, rezmela.Shown> The items encoded in this frame.
+---@field last_message? table
+---@field last_text string
+---@field next_sweep number
+---@field failure? string What the clients were last told about saving.
+local Sessions = {}
+Sessions.__index = Sessions
+
+---@class rezmela.Shown
+---@field text string JSON.
+---@field needs integer[] The ids of the items that a browser must have first.
+
+local SWEEP_PERIOD = 1
+
+---@param engine rezmela.Engine
+---@param net rezmela.Net
+---@return rezmela.Sessions
+function Sessions.new(engine, net)
+  local self = { engine = engine, net = net, by_id = {}, waiting = {}, shown = {}, next_sweep = 0 }
+  function engine.items.observer(item, visitor)
+    self.shown[item] = nil
+    for _, session in pairs(self.by_id) do
+      local view = session.view
+      if view and (not visitor or visitor == session.visitor) then view:changed(item) end
+    end
+  end
+  return setmetatable(self, Sessions)
+end
+
+---A broadcast gives one table to every session in turn, and so is encoded once.
+---@param message table
+---@return string
+function Sessions:encode(message)
+  if message ~= self.last_message then
+    self.last_text, self.last_message = core.json.encode(message), message
+  end
+  return self.last_text
+end
+
+---@param item rezmela.ItemRecord
+---@param visitor rezmela.VisitorRecord
+---@return rezmela.Shown
+function Sessions:show(item, visitor)
+  local personal = item.views and item.views[visitor]
+  if self.shown[item] and not personal then return self.shown[item] end
+  local described = wire.describe(self.engine.items, item, visitor)
+  local shown = { text = core.json.encode(described), needs = wire.needs(item, described) }
+  if not personal then self.shown[item] = shown end
+  return shown
+end
+
+---A page from another site must not open the socket. A program sends no origin.
+---@param request rezmela.HttpRequest
+---@return boolean
+function Sessions:is_own_page(request)
+  local origin, headers = request.headers.origin, request.headers
+  if not origin then return true end
+  origin = origin:lower()
+  return origin == self.engine.address.url:lower():match("^https?://[^/]+")
+    or origin:match("^https?://(.+)$") == (headers.host or ""):lower()
+end
+
+---Returns whether the event was a session's.
+---@param kind string
+---@param id any
+---@param data any
+---@return boolean
+function Sessions:event(kind, id, data)
+  local session = self.by_id[id]
+  if kind == "open" then
+    if data.path == "/socket" and self:is_own_page(data) then
+      self.by_id[id] = Session.new(self, id)
+    else
+      self.net:disconnect(id, 1008, "this socket is for the world's own page")
+    end
+  elseif session and kind == "message" then
+    session:receive(data)
+  elseif session and kind == "close" then
+    session:drop()
+    self.by_id[id] = nil
+  else
+    return false
+  end
+  return true
+end
+
+---@return boolean
+function Sessions:busy()
+  return next(self.waiting) ~= nil
+end
+
+---@return number
+function Sessions:due()
+  return next(self.by_id) and self.next_sweep or math.huge
+end
+
+---Sends each client its messages of this frame.
+---@param answerable boolean Whether requests may be acknowledged.
+function Sessions:flush(answerable)
+  local now, failure = core.system.now(), self.engine.failure
+  if now >= self.next_sweep or failure ~= self.failure then
+    for _, session in pairs(self.by_id) do
+      local here = session:check(now) and session.visitor
+      if here and failure ~= self.failure then session:send { t = "saving", error = failure } end
+    end
+    self.next_sweep, self.failure = now + SWEEP_PERIOD, failure
+  end
+  local waiting = self.waiting
+  if next(waiting) then
+    self.waiting = {}
+    for session in pairs(waiting) do
+      session:flush(answerable)
+    end
+  end
+  if next(self.shown) then self.shown = {} end
+end
+
+function Sessions:close()
+  for id in pairs(self.by_id) do
+    self.net:disconnect(id, 1001, "the server is stopping")
+  end
+end
+
+---@return boolean
+function Sessions:closing()
+  return next(self.by_id) ~= nil
+end
+
+return Sessions

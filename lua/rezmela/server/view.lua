@@ -1,0 +1,198 @@
+---Keeps one browser up to date with the items that its visitor may see.
+---Things in the world go by zone queries. The rest goes as a list of changed items, which is sent
+---only as fast as the browser reads, so that a slow one costs a bounded amount of memory.
+local Runtime = require("rezmela.script.runtime")
+local audience = require("rezmela.item.audience")
+local core = require("rezmela.core")
+
+---@class rezmela.View
+---@field session rezmela.Session
+---@field engine rezmela.Engine
+---@field visitor rezmela.VisitorRecord
+---@field watchers table<integer, { watcher?: rezmela.Watcher, x?: integer, z?: integer }>
+---@field known table<integer, true> The items outside zones that the browser has.
+---@field stale table<integer, true> Those that wait in `queue`.
+---@field queue table<integer, integer>
+---@field first integer
+---@field last integer
+---@field ready boolean Whether the browser has been told that it has them all.
+local View = {}
+View.__index = View
+
+local ITEMS_PER_FRAME = 500
+local BACKLOG_BYTES = 1 << 20
+
+---@param session rezmela.Session
+---@return rezmela.View
+function View.new(session)
+  local self = setmetatable({
+    session = session,
+    engine = session.engine,
+    visitor = session.visitor,
+    watchers = {},
+    known = {},
+    stale = {},
+    queue = {},
+    first = 1,
+    last = 0,
+    ready = false,
+  }, View)
+  self:renew()
+  return self
+end
+
+---@return integer[]
+function View:audiences()
+  local items, visitor = self.engine.items, self.visitor
+  local numbers = { items:audience_number(visitor.key) }
+  for _, role in ipairs { "builder", "owner" } do
+    if audience.includes(role, visitor) then numbers[#numbers + 1] = items:audience_number(role) end
+  end
+  return numbers
+end
+
+---Looks at everything again, as the visitor's role may have changed.
+function View:renew()
+  local unzoned, ids = self.engine.items.unzoned, {}
+  for id, item in pairs(unzoned) do
+    if self:concerns(item) then ids[#ids + 1] = id end
+  end
+  table.sort(ids)
+  for _, id in ipairs(ids) do
+    self:changed(unzoned[id])
+  end
+  for _, slot in pairs(self.watchers) do
+    slot.watcher:set_audiences(self:audiences())
+  end
+  self.session.sessions.waiting[self.session] = true
+end
+
+---A model is sent only when something needs it, since its name could tell of a hidden object.
+---@param item rezmela.ItemRecord
+---@return boolean
+function View:concerns(item)
+  if self.known[item.id] then return true end
+  local on_demand = item.ables.has.Displayable and not item.ables.has.Instanceable
+  return not on_demand and item.phase ~= "SHUTDOWN" and audience.sees(self.visitor, item)
+end
+
+---@param item rezmela.ItemRecord
+function View:changed(item)
+  if self.stale[item.id] or not self:concerns(item) then return end
+  self.last = self.last + 1
+  self.queue[self.last], self.stale[item.id] = item.id, true
+  self.session.sessions.waiting[self.session] = true
+end
+
+---Returns an item as JSON, after sending the items that it refers to.
+---@param item rezmela.ItemRecord
+---@return string
+function View:show(item)
+  local shown = self.session.sessions:show(item, self.visitor)
+  for _, id in ipairs(shown.needs) do
+    if not self.known[id] then self:update(id) end
+  end
+  return shown.text
+end
+
+---@param id integer
+function View:update(id)
+  local item = self.engine.items.unzoned[id]
+  self.stale[id] = nil
+  if item and audience.sees(self.visitor, item) then
+    self.known[id] = true
+    self.session:send_text('{"t":"item","item":' .. self:show(item) .. "}")
+  elseif self.known[id] then
+    self.known[id] = nil
+    self.session:send_text(('{"t":"gone","id":%d}'):format(id))
+  end
+end
+
+---@return boolean
+function View:behind()
+  return self.first <= self.last or not self.ready
+end
+
+---Sends this frame's share of the changed items.
+function View:catch_up()
+  local session = self.session
+  if session.sessions.net:queued(session.id) > BACKLOG_BYTES then return end
+  for at = self.first, math.min(self.last, self.first + ITEMS_PER_FRAME - 1) do
+    local id = self.queue[at]
+    self.queue[at], self.first = nil, at + 1
+    if self.stale[id] then self:update(id) end
+  end
+  if self.first > self.last and not self.ready then
+    session:send { t = "ready" }
+    self.ready = true
+  end
+end
+
+---@param number integer
+---@param slot { x?: integer, z?: integer }
+---@return rezmela.WatcherCallbacks
+function View:callbacks(number, slot)
+  local session, cells = self.session, {}
+  return {
+    cell_begin = function(x, z, sequence)
+      cells[#cells + 1] = { x = x, z = z, sequence = sequence, items = {} }
+    end,
+    cell_object = function(handle)
+      table.insert(cells[#cells].items, core.json.raw(self:show(Runtime.record(handle))))
+    end,
+    query = function(complete, sequence)
+      session:send {
+        t = "zone",
+        watcher = number,
+        x = slot.x,
+        z = slot.z,
+        epoch = sequence.epoch,
+        sequence = { sequence[1], sequence[2], sequence[3] },
+        complete = complete,
+        cells = cells,
+      }
+      cells = {}
+    end,
+    object_add = function(handle, x, z, sequence)
+      local text = '{"t":"add","item":%s,"cell":[%d,%d],"sequence":%d}'
+      session:send_text(text:format(self:show(Runtime.record(handle)), x, z, sequence))
+    end,
+    object_delete = function(id, x, z, sequence)
+      local text = '{"t":"delete","id":%d,"cell":[%d,%d],"sequence":%d}'
+      session:send_text(text:format(id, x, z, sequence))
+    end,
+  }
+end
+
+---@param query { watcher: integer, x: integer, z: integer, sequence?: table, epoch?: integer }
+---@return true? ok
+---@return string? message
+function View:query(query)
+  local slot = self.watchers[query.watcher] or {}
+  if not slot.watcher then
+    local callbacks = self:callbacks(query.watcher, slot)
+    slot.watcher = self.engine.property:watch(callbacks, { audiences = self:audiences() })
+    self.watchers[query.watcher] = slot
+  end
+  if query.sequence then query.sequence.epoch = query.epoch end
+  local ok, message = slot.watcher:query(query.x, query.z, query.sequence)
+  if not ok then
+    return nil, message --[[@as string]]
+  end
+  slot.x, slot.z = query.x, query.z
+  return true
+end
+
+---@param number integer
+function View:unwatch(number)
+  if self.watchers[number] then self.watchers[number].watcher:close() end
+  self.watchers[number] = nil
+end
+
+function View:close()
+  for number in pairs(self.watchers) do
+    self:unwatch(number)
+  end
+end
+
+return View

@@ -1,0 +1,120 @@
+---Throw-away worlds for specs: a virtual clock, seeded randomness and pretend visitors.
+---types/testing.lua is the reference.
+local Engine = require("rezmela.world.engine")
+local Pretender = require("rezmela.visitor.pretender")
+local core = require("rezmela.core")
+local files = require("rezmela.files")
+local folder = require("rezmela.world.folder")
+local reload = require("rezmela.world.reload")
+
+local testing = {}
+
+---@param path string
+---@param bytes string|false
+local function put_file(path, bytes)
+  if not bytes then return files.remove(path) end
+  assert(files.make_folder(path:match("^(.*)/")))
+  assert(files.write(path, bytes))
+end
+
+---@param from string
+---@param to string
+local function copy_folder(from, to)
+  for _, name in ipairs(files.list(from)) do
+    local source, copy = from .. "/" .. name, to .. "/" .. name
+    if files.is_folder(source) then
+      copy_folder(source, copy)
+    else
+      put_file(copy, assert(files.read(source)))
+    end
+  end
+end
+
+---Returns an object whose `path` is a new folder, which is removed when the object is collected.
+---@return { path: string }
+local function new_scratch()
+  local name = "/rezmela-" .. core.system.hash(core.system.random(16))
+  return setmetatable({ path = (os.getenv("TMPDIR") or "/tmp") .. name }, {
+    __gc = function(scratch)
+      files.remove(scratch.path)
+    end,
+  })
+end
+
+---@param scratch { path: string }
+---@param options rezmela.TestOptions
+---@return rezmela.TestWorld
+local function open(scratch, options)
+  local test = { logged = {}, folder = scratch.path }
+  local engine = assert(Engine.open(scratch.path, {
+    seed = options.seed or 1,
+    startup = options.scripts,
+    log = function(level, text)
+      if level ~= "info" then table.insert(test.logged, text) end
+    end,
+  }))
+  local world = engine.world
+
+  function test.join(_, name, role)
+    return Pretender.new(engine, name, role or "visitor")
+  end
+
+  function test.write(_, path, text)
+    put_file(scratch.path .. "/" .. path, text or false)
+    reload.poll(engine)
+    engine:frame(false)
+  end
+
+  function test.restart()
+    assert(engine:close())
+    return open(scratch, options)
+  end
+
+  function test.crash()
+    engine:abandon()
+    return open(scratch, options)
+  end
+
+  function test.close()
+    engine:abandon()
+    files.remove(scratch.path)
+    return true
+  end
+
+  return setmetatable(test, {
+    __index = function(_, key)
+      local member = world[key]
+      if type(member) ~= "function" then return member end
+      return function(_, ...)
+        return member(world, ...)
+      end
+    end,
+    __newindex = world,
+    __close = test.close,
+    engine = engine,
+  })
+end
+
+---@param options? rezmela.TestOptions
+---@return rezmela.TestWorld
+function testing.world(options)
+  options = options or {}
+  local scratch = new_scratch()
+  for _, name in ipairs(options.from and { "library", "scripts", "scenes", "images" } or {}) do
+    copy_folder(options.from .. "/" .. name, scratch.path .. "/" .. name)
+  end
+  for path, bytes in pairs(options.files or {}) do
+    put_file(scratch.path .. "/" .. path, bytes)
+  end
+  local own_region = files.is_file(scratch.path .. "/Regions.ini")
+  assert(folder.create(scratch.path, {
+    name = not own_region and not options.example and "Test" or nil,
+    width = options.size,
+    depth = options.depth or options.size,
+    terrain = options.terrain or not options.example and "flat" or nil,
+    example = options.example,
+  }))
+  return open(scratch, options)
+end
+
+return testing

@@ -1,0 +1,109 @@
+---A pretend visitor for specs. Each action is a request, with its frame.
+local audience = require("rezmela.item.audience")
+local core = require("rezmela.core")
+local touch = require("rezmela.visitor.touch")
+
+---@class rezmela.PretenderState: rezmela.Pretender
+---@field engine rezmela.Engine
+---@field record rezmela.VisitorRecord
+local Pretender = {}
+Pretender.__index = Pretender
+
+---@param engine rezmela.Engine
+---@param name string
+---@param role string
+---@return rezmela.Pretender
+function Pretender.new(engine, name, role)
+  local self = setmetatable({ engine = engine, heard = {}, downloads = {} }, Pretender)
+  local client = {}
+  function client.send(_, message)
+    if message.t == "chat" or message.t == "notice" then table.insert(self.heard, message.text) end
+    if message.t == "download" then self.downloads[message.name] = self.record.download.bytes end
+  end
+  function client.refuse(_, _, text)
+    table.insert(self.heard, text)
+  end
+  -- The same name is the same person, also after a restart.
+  local person = { key = core.system.hash(name), name = name, role = role }
+  local record, _, refusal = engine.visitors:join(person, client)
+  self.record = assert(record, refusal)
+  self.visitor = self.record.handle
+  engine:frame(false)
+  return self
+end
+
+---@param ... any
+---@return any ...
+function Pretender:finish(...)
+  self.engine:frame(false)
+  return ...
+end
+
+function Pretender:touch(item, details)
+  local given = { item = item.id }
+  for key, value in pairs(details or {}) do
+    given[key] = value
+  end
+  return self:finish(touch.deliver(self.engine, self.record, given))
+end
+
+function Pretender:say(text)
+  return self:finish(self.engine.chat:from_visitor(self.record, text))
+end
+
+function Pretender:move(pos)
+  self.engine.visitors:move(self.record, { pos = pos })
+  self.engine.areas:check(self.record)
+  return self:finish(true)
+end
+
+---@return rezmela.ItemRecord?
+function Pretender:oldest_dialog()
+  local oldest
+  for item in pairs(self.record.dialogs) do
+    if not oldest or item.id < oldest.id then oldest = item end
+  end
+  return oldest
+end
+
+function Pretender:dialog()
+  local item = self:oldest_dialog()
+  local props = item and item.props
+  return props
+    and {
+      title = props.Title,
+      text = props.Text,
+      buttons = props.Buttons,
+      fields = props.Fields or {},
+    }
+end
+
+function Pretender:answer(button, values)
+  local item = self:oldest_dialog()
+  if not item then return nil, self.record.name .. " has no question to answer" end
+  if not button then return self:touch(item.handle, { action = "dismiss" }) end
+  return self:touch(item.handle, { action = "reply", value = { button = button, values = values } })
+end
+
+function Pretender:find_all(name)
+  local handles = {}
+  for i, item in
+    ipairs(self.engine.items:select(function(item)
+      return item.name == name and item.ables.has.Element and audience.sees(self.record, item)
+    end))
+  do
+    handles[i] = item.handle
+  end
+  return handles
+end
+
+function Pretender:find(name)
+  return self:find_all(name)[1]
+end
+
+function Pretender:leave()
+  self.engine.visitors:leave(self.record)
+  return self:finish(true)
+end
+
+return Pretender

@@ -1,0 +1,255 @@
+---The global `world`, as each level of code sees it. types/world.lua is the reference.
+local Environment = require("rezmela.world.environment")
+local Runtime = require("rezmela.script.runtime")
+local audience = require("rezmela.item.audience")
+local card = require("rezmela.formats.card")
+local core = require("rezmela.core")
+local creation = require("rezmela.item.creation")
+local values = require("rezmela.item.values")
+local visitor_api = require("rezmela.visitor.api")
+
+local record_of = Runtime.record
+
+---@alias rezmela.WorldMethod fun(engine: rezmela.Engine, ...: any): any, any
+
+-- Each level also has the methods and fields of those before it.
+local object, system, console = {}, {}, {} ---@type table<string, rezmela.WorldMethod>
+
+local NO_OPTIONS = {}
+local FILTERS = { name = true, near = true, radius = true, layer = true, transient = true }
+
+---@param filter any
+---@return table
+local function check_filter(filter)
+  if filter == nil then return NO_OPTIONS end
+  if type(filter) ~= "table" then error("a filter is a table, got " .. values.show(filter), 0) end
+  for key in pairs(filter) do
+    if not FILTERS[key] then error(values.show(key) .. " is not a filter", 0) end
+  end
+  local near, radius = filter.near, filter.radius
+  if (near or radius) and not (core.is_vec(near) and type(radius) == "number" and radius >= 0) then
+    error("near (a vec) and radius (metres, not negative) go together", 0)
+  end
+  return filter
+end
+
+function object.rez(engine, name, options)
+  if options ~= nil and type(options) ~= "table" then error("rez takes a table of options", 0) end
+  return creation.rez(engine, name, options or NO_OPTIONS)
+end
+
+function object.items(engine, given)
+  local filter, items = check_filter(given), engine.items
+  local name, layer, near = filter.name, filter.layer, filter.near
+  local unstored = filter.transient or name and filter.transient == nil
+  local found
+  if near then
+    local x, y, z = near:unpack()
+    found = engine.property:near(x, y, z, filter.radius, items.stored)
+    if not (name or layer or unstored) then return found end
+    local more = unstored and engine.property:near(x, y, z, filter.radius, items.unstored) or {}
+    table.move(more, 1, #more, #found + 1, found)
+  else
+    found = items:all(unstored)
+  end
+  local kept = {}
+  for _, handle in ipairs(found) do
+    local item = record_of(handle)
+    local wanted = (not name or item.name == name) and (not layer or item.layer == layer)
+    if wanted and item.ables.has.Instanceable then kept[#kept + 1] = handle end
+  end
+  return kept
+end
+
+function object.item(engine, which)
+  local unique = engine.items.uniques[which]
+  if unique then return unique.handle end
+  local id = type(which) == "string" and tonumber(which:match("^item%-(%d+)$") or which) or which
+  return engine.items:handle(id)
+end
+
+function object.visitors(engine, given)
+  local filter, handles = check_filter(given), {}
+  for i, visitor in ipairs(engine.visitors:present(filter.near, filter.radius)) do
+    handles[i] = visitor.handle
+  end
+  return handles
+end
+
+function object.visitor(engine, key)
+  local visitor = engine.visitors.by_key[key]
+  return visitor and visitor.handle
+end
+
+function object.subscribe(engine, ...)
+  for _, name in ipairs { ... } do
+    engine.events:subscribe(name)
+  end
+  return true
+end
+
+function object.define_able(engine, name, properties)
+  return engine.items.ables:define(name, properties)
+end
+
+local RECORD = { kind = { type = "string", max = 64 }, text = { type = "string", max = 4096 } }
+
+function object.record(engine, kind, visitor, text)
+  local entry, message = values.check_record("a record", RECORD, { kind = kind, text = text })
+  if entry then message = select(2, engine.runtime:charge("message")) end
+  if message or not entry then return nil, message end
+  entry.visitor = (record_of(visitor) or NO_OPTIONS).key and visitor
+  entry.item = select(2, engine.runtime:current())
+  engine.events:raise("record", entry)
+  return true
+end
+
+function system.create(engine, description)
+  return creation.create(engine, description)
+end
+
+function system.log(engine, level, text)
+  engine.log:write(level, tostring(text))
+  return true
+end
+
+function system.notify(engine, text, options)
+  options = options or NO_OPTIONS
+  local notice, message = visitor_api.notice(text, options.kind)
+  if not notice then return nil, message end
+  local who
+  who, message = audience.check(options.audience)
+  if message then return nil, message end
+  engine.visitors:broadcast(notice, who)
+  return true
+end
+
+function system.time()
+  return os.time()
+end
+
+function system.address(engine)
+  return values.copy(engine.address)
+end
+
+function system.busy(engine)
+  return engine:busy()
+end
+
+function system.wait(engine, done)
+  return engine:wait(done)
+end
+
+function system.card(engine, file)
+  if file ~= "controller.ini" then error('the one card of a world is "controller.ini"', 0) end
+  local text, message = engine.watched:read(engine.folder .. "/" .. file, file, card.MAX_BYTES)
+  local settings, problems = card.parse(text or "", file, card.CONTROLLER)
+  problems[#problems + 1] = message
+  engine.problems:set(file, problems[1] and table.concat(problems, "\n"))
+  return settings, problems
+end
+
+function system.parse_numbers(_, text)
+  return require("rezmela.formats.vector").numbers(text)
+end
+
+function console.advance(engine, seconds)
+  if not values.is_finite(seconds) or seconds < 0 then error("advance takes seconds", 0) end
+  return engine:advance(seconds)
+end
+
+function console.require(engine, name)
+  return engine.runtime:require(name)
+end
+
+function console.close(engine)
+  if engine.served then error("a served world is closed by stopping its server", 0) end
+  return engine:close()
+end
+
+---@param engine rezmela.Engine
+---@param privileged boolean
+---@return table<string, any>
+local function fields_of(engine, privileged)
+  -- Offers just the named methods of one of the engine's parts.
+  local function part(name, methods)
+    local face = {}
+    for method in methods:gmatch("%S+") do
+      face[method] = function(_, ...)
+        return engine[name][method](engine[name], ...)
+      end
+    end
+    return face
+  end
+  local fields = {
+    name = engine.config.region.name,
+    terrain = privileged and engine.land.terrain or engine.land.ground,
+    grid = part("grid", "regions say"),
+  }
+  if not privileged then return fields end
+  fields.parcels, fields.auth = engine.land.parcels, engine.auth.public
+  fields.property, fields.images = engine.property.public, part("images", "add")
+  fields.scenes = part("scenes", "list read write delete versions deleted")
+  fields.invitations = part("invitations", "create list revoke")
+  fields.scripts = part("sources", "list")
+  fields.library = part("catalog", "categories add_model")
+  function fields.library.get(_, name)
+    return engine.catalog:entry(name)
+  end
+  function fields.library.check()
+    return require("rezmela.world.check").findings(engine)
+  end
+  return fields
+end
+
+local api = { methods = { object = object, system = system, console = console } }
+
+local LEVELS =
+  { object = { object }, system = { object, system }, console = { object, system, console } }
+
+---@param engine rezmela.Engine
+---@param level "object"|"system"|"console"
+---@return rezmela.World
+function api.new(engine, level)
+  local world, members = {}, fields_of(engine, level ~= "object")
+  for _, methods in ipairs(LEVELS[level]) do
+    for name, method in pairs(methods) do
+      members[name] = function(self, ...)
+        if self ~= world then error(("call it as world:%s(...)"):format(name), 2) end
+        if engine.closed and name ~= "close" then error("the world has been closed", 2) end
+        return method(engine, ...)
+      end
+    end
+  end
+  local function index(_, key)
+    return members[key] or Environment.FIELDS[key] and engine.environment:get(key)
+  end
+  return setmetatable(world, {
+    __index = index,
+    __newindex = function(_, key, value)
+      if not Environment.FIELDS[key] then error(("world.%s cannot be assigned"):format(key), 2) end
+      engine:need_privilege("assigning world." .. key)
+      local ok, message = engine.environment:set(key, value)
+      if not ok then error(message, 2) end
+    end,
+    -- For completion in the console.
+    __pairs = function()
+      local all = {}
+      for _, group in ipairs { members, Environment.FIELDS } do
+        for key in pairs(group) do
+          all[key] = index(world, key)
+        end
+      end
+      return next, all
+    end,
+    __tostring = function()
+      return ('world "%s"'):format(members.name)
+    end,
+    __close = level == "console" and function()
+      assert(engine:close())
+    end or nil,
+    __metatable = "world",
+  })
+end
+
+return api

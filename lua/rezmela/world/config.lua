@@ -1,0 +1,122 @@
+---What a world takes from its Regions.ini.
+local Log = require("rezmela.world.log")
+local core = require("rezmela.core")
+local files = require("rezmela.files")
+local limits = require("rezmela.script.limits")
+local regions = require("rezmela.formats.regions")
+local spelling = require("rezmela.spelling")
+local values = require("rezmela.item.values")
+
+---@class rezmela.Config
+---@field region rezmela.formats.Region
+---@field heartbeat { frames?: integer, interval?: number }
+---@field limits table<string, number> Overrides for the guard.
+---@field settings table<string, any> The keys of KEYS, checked, with their defaults.
+---@field image_hosts string[]
+---@field warnings string[]
+local config = {}
+
+local TEXT = { type = "string" }
+
+---@type table<string, rezmela.PropertySpec>
+local KEYS = {
+  HeartbeatFrames = { type = "integer", min = 1, max = 72000 },
+  HeartbeatInterval = { type = "number", min = 0.05, max = 3600 },
+  InternalPort = { type = "integer", min = 0, max = 65535, default = 9000 },
+  ListenAddress = { type = "string", default = "127.0.0.1" },
+  PublicAddress = TEXT,
+  TLSCertificate = TEXT,
+  TLSKey = TEXT,
+  ImageHosts = { type = "string", default = "" },
+  LogLevel = { type = "string", one_of = Log.LEVELS, default = "info" },
+  MaxVisitors = { type = "integer", min = 1, default = 500 },
+}
+
+---Returns the guard's limits by their keys: `object_time` is ScriptObjectTime.
+---@return table<string, string>
+local function limit_keys()
+  local names = {}
+  for name in pairs(limits.DEFAULTS) do
+    names["Script" .. ("_" .. name):gsub("_(%l)", string.upper)] = name
+  end
+  return names
+end
+
+---@param region rezmela.formats.Region
+---@param path string
+---@param warnings string[]
+---@return rezmela.Config? config
+---@return string? message
+local function interpret(region, path, warnings)
+  local keys, lines = region.keys or {}, region.lines or {}
+  local result =
+    { region = region, limits = {}, settings = {}, image_hosts = {}, warnings = warnings }
+  local guard, known = limit_keys(), {}
+  local function at(key, text)
+    return ("%s:%d: %s"):format(path, lines[key], text)
+  end
+  local function read(key, spec)
+    known[#known + 1] = key
+    if not keys[key] then return spec.default end
+    local given = spec.type ~= "string" and core.number.parse(keys[key]) or keys[key]
+    local value, message = values.check(key, spec, given)
+    return value, message and at(key, message)
+  end
+  local message
+  for key, spec in pairs(KEYS) do
+    result.settings[key], message = read(key, spec)
+    if message then return nil, message end
+  end
+  for key, name in pairs(guard) do
+    result.limits[name], message = read(key, { type = "number", min = 0.001 })
+    if message then return nil, message end
+  end
+  table.sort(known)
+  for key in pairs(keys) do
+    local meant = not KEYS[key] and not guard[key] and spelling.nearest(key, known)
+    if meant and not keys[meant] then
+      warnings[#warnings + 1] =
+        at(key, ('%s has no effect (did you mean "%s"?)'):format(key, meant))
+    end
+  end
+
+  local frames, interval = result.settings.HeartbeatFrames, result.settings.HeartbeatInterval
+  if frames and interval then
+    return nil, at("HeartbeatFrames", "give HeartbeatFrames or HeartbeatInterval, not both")
+  end
+  result.heartbeat = frames and { frames = frames } or { interval = interval or 0.1 }
+  for host in result.settings.ImageHosts:lower():gmatch("[^,%s]+") do
+    if not host:find("^[%w.-]+:?%d*$") then
+      return nil, at("ImageHosts", ('"%s" is not a host name such as example.org'):format(host))
+    end
+    table.insert(result.image_hosts, host)
+  end
+  local public = result.settings.PublicAddress
+  if public and not public:find("^https?://[%w.:%[%]-]+[%w/._~-]*$") then
+    return nil, at("PublicAddress", "PublicAddress must be like https://example.org/class/")
+  end
+  return result
+end
+
+---@param folder string
+---@param name? string The region asked for.
+---@param remembered? string The region opened last time, for a file that has several.
+---@return rezmela.Config? config
+---@return string? message
+function config.read(folder, name, remembered)
+  local path = folder .. "/Regions.ini"
+  local text, message = files.read(path, regions.MAX_BYTES)
+  if not text then return nil, message end
+  local list, warnings = regions.parse(text, path)
+  if not list then
+    return nil, warnings --[[@as string]]
+  end
+  local region = not name and remembered and regions.choose(list, remembered)
+  if not region then
+    region, message = regions.choose(list, name)
+  end
+  if not region then return nil, ("%s: %s"):format(path, message) end
+  return interpret(region, path, warnings --[[@as string[] ]])
+end
+
+return config

@@ -1,0 +1,420 @@
+---One open world: its parts, and the frame that drives them.
+---A frame is: requests, then `tick`, then `settle`, then `commit`. Whoever holds the engine calls
+---them: the server by the wall clock, `world:advance` by a virtual one.
+local Areas = require("rezmela.world.areas")
+local Auth = require("rezmela.auth")
+local Catalog = require("rezmela.world.catalog")
+local Chat = require("rezmela.world.chat")
+local Environment = require("rezmela.world.environment")
+local Events = require("rezmela.world.events")
+local Grid = require("rezmela.grid.alone")
+local Images = require("rezmela.world.images")
+local Invitations = require("rezmela.visitor.invitations")
+local Items = require("rezmela.item.items")
+local Land = require("rezmela.land")
+local Log = require("rezmela.world.log")
+local Problems = require("rezmela.world.problems")
+local Property = require("rezmela.property")
+local Runtime = require("rezmela.script.runtime")
+local Scenes = require("rezmela.world.scenes")
+local Sources = require("rezmela.world.sources")
+local Storage = require("rezmela.item.storage")
+local Visitors = require("rezmela.visitor.visitors")
+local Watched = require("rezmela.world.watched")
+local config = require("rezmela.world.config")
+local core = require("rezmela.core")
+local creation = require("rezmela.item.creation")
+local files = require("rezmela.files")
+local item_api = require("rezmela.item.api")
+local records = require("rezmela.world.records")
+local reload = require("rezmela.world.reload")
+local visitor_api = require("rezmela.visitor.api")
+local world_api = require("rezmela.world.api")
+
+---@class rezmela.Engine
+---@field folder string Absolute.
+---@field config rezmela.Config
+---@field store rezmela.Store
+---@field log rezmela.Log
+---@field runtime rezmela.Runtime
+---@field world rezmela.World What the console sees.
+---@field land rezmela.Land
+---@field property rezmela.Property
+---@field auth rezmela.Auth
+---@field grid rezmela.GridLink
+---@field items rezmela.Items
+---@field storage rezmela.Storage
+---@field sources rezmela.Sources
+---@field catalog rezmela.Catalog
+---@field scenes rezmela.Scenes
+---@field images rezmela.Images
+---@field watched rezmela.Watched
+---@field problems rezmela.Problems
+---@field events rezmela.Events
+---@field environment rezmela.Environment
+---@field areas rezmela.Areas
+---@field chat rezmela.Chat
+---@field visitors rezmela.Visitors
+---@field invitations rezmela.Invitations
+---@field address? rezmela.Address Where it is served.
+---@field breathe fun() For long work: lets the world go on, where the caller can be suspended.
+---@field served boolean Whether a server drives the clock.
+---@field paused boolean Whether the server holds the clock.
+---@field failure? string Why the last commit failed.
+---@field closed? true
+---@field in_frame boolean
+---@field work integer Calls of `busy` in this frame.
+---@field frame_start number Wall time.
+---@field owed number Virtual seconds that do not yet make a tick.
+---@field polled number World time of the last look at the files.
+local Engine = {}
+Engine.__index = Engine
+
+Engine.TICK = 0.05
+
+-- A job's share of one frame. The count keeps the virtual clock repeatable.
+local JOB_STEPS, JOB_SECONDS = 250, 0.015
+
+---Events and messages may cause each other without end; the next frame takes what is left.
+local SETTLE_ROUNDS = 8
+
+---At a start or a stop there is no next frame to leave them to.
+local FINAL_ROUNDS = 1000
+
+local POLL_PERIOD = 0.25
+
+---@class rezmela.OpenOptions
+---@field region? string Which section of Regions.ini.
+---@field terrain? string The land of a new world.
+---@field force? boolean Whether the region may shrink.
+---@field log? fun(level: string, text: string)
+---@field stock_scripts? boolean
+---@field startup? boolean False leaves out the script `startup`.
+---@field seed? integer
+
+---@param options rezmela.OpenOptions
+---@return true? ok
+---@return string? message
+function Engine:open_land(options)
+  local store, region = self.store, self.config.region
+  local land, message = Land.open(store, {
+    width = region.width,
+    depth = region.depth,
+    start = options.terrain or "rolling",
+    force = options.force,
+  })
+  if not land then return nil, message end
+  self.land = land
+  if store:get("world", "region") ~= region.name then store:put("world", "region", region.name) end
+  return true
+end
+
+---@param options rezmela.OpenOptions
+function Engine:assemble(options)
+  self.watched, self.problems, self.events = Watched.new(), Problems.new(self), Events.new(self)
+  self.items, self.storage = Items.new(self), Storage.new(self)
+  self.sources, self.catalog = Sources.new(self, options.stock_scripts), Catalog.new(self)
+  self.scenes, self.images = Scenes.new(self), Images.new(self.folder)
+  self.environment, self.areas, self.chat = Environment.new(self), Areas.new(self), Chat.new(self)
+  self.visitors, self.auth, self.grid = Visitors.new(self), Auth.new(self.store), Grid.new(self)
+  self.invitations = Invitations.new(self)
+  local function lookup(id)
+    return self.items:handle(id)
+  end
+  self.property = Property.new {
+    width = self.config.region.width,
+    depth = self.config.region.depth,
+    lookup = lookup,
+    current = function()
+      local script = self.runtime:current()
+      self.runtime:defer(function()
+        self.property:close_owned(script)
+      end)
+      return script
+    end,
+    call = function(owner, callback, ...)
+      if owner then return self.runtime:protect(owner, callback, ...) end
+      return callback(...)
+    end,
+  }
+  self.world = world_api.new(self, "console")
+  self.runtime = Runtime.new {
+    heartbeat = self.config.heartbeat,
+    limits = self.config.limits,
+    seed = options.seed,
+    globals = {
+      object = { world = world_api.new(self, "object") },
+      system = { world = world_api.new(self, "system") },
+    },
+    resolve = lookup,
+    find_module = function(name)
+      return self.sources:read(name)
+    end,
+    store_for = function(name)
+      return records.open(self, name)
+    end,
+    log = function(level, text)
+      self.log:write(level, text)
+    end,
+    on_fault = function(script, message, suspended)
+      self.events:raise("fault", self.runtime:script_info(script), message, suspended)
+      if suspended then self.visitors:notify(message, "error", "builder") end
+    end,
+  }
+  self.items.class, self.visitors.class = item_api.class(self), visitor_api.class(self)
+  function self.breathe()
+    if coroutine.isyieldable() and core.system.now() - self.frame_start > JOB_SECONDS then
+      self:pause()
+    end
+  end
+  -- Outside a tick, whatever runs was asked for by somebody, and is saved in its frame.
+  self.runtime:set_urgent(true)
+end
+
+---@param options rezmela.OpenOptions
+---@return true? ok
+---@return string? message
+function Engine:start(options)
+  local settings, message =
+    config.read(self.folder, options.region, self.store:get("world", "region"))
+  if not settings then return nil, message end
+  self.config = settings
+  self.log:set_level(settings.settings.LogLevel)
+  for _, warning in ipairs(settings.warnings) do
+    self.log:write("warning", warning)
+  end
+  local ok
+  ok, message = self:open_land(options)
+  if not ok then return nil, message end
+  self:assemble(options)
+  ok, message = self.storage:load()
+  if not ok then return nil, message end
+  if options.startup ~= false then
+    local startup = assert(creation.create(self, { name = "startup" }))
+    self.sources:launch(Runtime.record(startup), { "startup" })
+  end
+  self:settle(FINAL_ROUNDS)
+  return self:commit()
+end
+
+---@param folder string
+---@param options? rezmela.OpenOptions
+---@return rezmela.Engine? engine
+---@return string? message
+---@return "busy"? code If the world is open elsewhere.
+function Engine.open(folder, options)
+  options = options or {}
+  local ok, cause = files.need_world(folder)
+  if not ok then return nil, cause end
+  local store, message, code = core.store.open(folder .. "/world.db")
+  if not store then return nil, message, code end
+  local self = setmetatable({
+    folder = files.absolute(folder),
+    store = store,
+    log = Log.new(options.log or Log.to_program),
+    served = false,
+    paused = false,
+    in_frame = false,
+    work = 0,
+    frame_start = core.system.now(),
+    owed = 0,
+    polled = -math.huge,
+  }, Engine)
+  ok, message = self:start(options)
+  if ok then return self end
+  self:abandon()
+  return nil, message
+end
+
+---Raises if the running script is an object's.
+---@param what string
+function Engine:need_privilege(what)
+  local _, _, source = self.runtime:current()
+  if source and source.level == "object" then
+    error(what .. " is for the scripts in scripts/ and the console", 0)
+  end
+end
+
+---Runs somebody's request and what follows from it, and returns what `action` returned.
+---@param action function
+---@param ... any
+---@return any ...
+function Engine:request(action, ...)
+  local results = table.pack(action(...))
+  self:settle()
+  return table.unpack(results, 1, results.n)
+end
+
+---The heartbeat and the timers.
+---@param elapsed number Seconds since the last tick.
+function Engine:tick(elapsed)
+  self.work, self.frame_start = 0, core.system.now()
+  self.runtime:set_urgent(false)
+  self.runtime:tick(elapsed)
+  self.runtime:set_urgent(true)
+  self.visitors:tick()
+end
+
+---Delivers events and messages. Returns whether none is left.
+---@param rounds? integer
+---@return boolean
+function Engine:settle(rounds)
+  local runtime = self.runtime
+  for _ = 1, rounds or SETTLE_ROUNDS do
+    self.items:post_news()
+    self.events:deliver()
+    local drained = runtime:drain()
+    if drained and not self.items.news[1] and not self.events.queue[1] then return true end
+    if not drained and not rounds then break end
+  end
+  return false
+end
+
+function Engine:stage_land()
+  local areas, parcels = self.land:stage()
+  if parcels then self.events:raise("parcels") end
+  if not areas then return end
+  self.visitors:broadcast { t = "land", areas = areas }
+  for _, area in ipairs(areas) do
+    self.events:raise("land", table.unpack(area))
+  end
+end
+
+---Makes the frame durable, and only then lets watchers know of it.
+---@param all? boolean Also what could have waited.
+---@return true? ok
+---@return string? message
+function Engine:commit(all)
+  self:stage_land()
+  self.environment:save()
+  -- While the disk refuses, what can wait stays out of the store's queue.
+  if all or not self.failure then
+    self.storage:save(all)
+    self.runtime:save(self.store, all)
+  end
+  local ok, message = self.store:commit()
+  if ok and self.failure then
+    self.failure = nil
+    self.log:write("warning", "the world is being saved again, and nothing was lost")
+    return self:commit(all)
+  elseif not ok then
+    if not self.failure then self.log:write("error", "the world cannot be saved: " .. message) end
+    self.failure = message
+    return nil, message
+  end
+  self.property:flush()
+  if next(self.items.glides) then self.items.glides = {} end
+  return true
+end
+
+---Commits everything, as before a backup or a stop.
+---@return true? ok
+---@return string? message
+function Engine:save_all()
+  self.sources:keep_lent()
+  self.visitors:save()
+  return self:commit(true)
+end
+
+---Seconds for which a frame would find nothing to do.
+---@return number
+function Engine:idle_for()
+  local waiting = self.items.news[1] or self.events.queue[1] or self.storage:pending()
+  if waiting or self.visitors:pending() or self.store:pending() or self.property:pending() then
+    return 0
+  end
+  return self.runtime:idle_for()
+end
+
+---One frame on the virtual clock.
+---@param ticking boolean
+function Engine:frame(ticking)
+  if self.served then error("the server drives this world's clock", 0) end
+  if self.in_frame or self.runtime:current() then error("a frame is running already", 0) end
+  self.in_frame = true
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      self.in_frame = false
+    end,
+  })
+  if ticking then self:tick(Engine.TICK) end
+  self:settle()
+  self:commit()
+end
+
+---@param seconds number
+---@return true? ok
+---@return string? message If the world cannot be saved.
+function Engine:advance(seconds)
+  local now = self.runtime:now()
+  if now + seconds - self.polled >= POLL_PERIOD and not self.served then
+    self.polled = now
+    reload.poll(self)
+  end
+  self.sources:keep_lent()
+  self.owed = self.owed + seconds
+  local ticks = math.floor(self.owed / Engine.TICK + 1e-6)
+  self.owed = self.owed - ticks * Engine.TICK
+  self:frame(false)
+  for _ = 1, ticks do
+    self:frame(true)
+  end
+  if self.failure then return nil, self.failure end
+  return true
+end
+
+---Whether a long job has had its share of this frame.
+---@return boolean
+function Engine:busy()
+  self.work = self.work + 1
+  return self.work > JOB_STEPS or self.served and core.system.now() - self.frame_start > JOB_SECONDS
+end
+
+---Suspends a spawned coroutine or a console command until the next frame.
+function Engine:pause()
+  if self.runtime:waker() then
+    self.runtime.timer.wait(0)
+  elseif self.served and not self.runtime:current() then
+    coroutine.yield()
+  end
+end
+
+---Lets frames pass until `done` returns something other than nil, and returns all that it did.
+---@param done fun(): any
+---@return any ...
+function Engine:wait(done)
+  local spawned, ticking = self.runtime:waker(), false
+  if self.runtime:current() and not spawned then
+    error("a handler cannot wait; use timer.spawn", 0)
+  end
+  while true do
+    local results = table.pack(done())
+    if results[1] ~= nil then return table.unpack(results, 1, results.n) end
+    if spawned or self.served then
+      self:pause()
+    else
+      self:frame(ticking) -- Most answers need only the bus, and then no time passes.
+      ticking = true
+    end
+  end
+end
+
+---Lets go of the world without saving, as a crash would.
+function Engine:abandon()
+  self.closed = true
+  if self.runtime then self.runtime:close() end
+  self.store:close()
+end
+
+---Saves and closes. If it cannot save, the world stays open so that the caller may try again.
+---@return true? ok
+---@return string? message
+function Engine:close()
+  if self.closed then return true end
+  self:settle(SETTLE_ROUNDS)
+  local ok, message = self:save_all()
+  if ok then self:abandon() end
+  return ok, message
+end
+
+return Engine

@@ -1,0 +1,38 @@
+---The files that are wrong right now. Each problem is logged and told to builders when it arises,
+---and to a builder who comes in while it lasts.
+---@class rezmela.Problems
+---@field engine rezmela.Engine
+---@field by_file table<string, string>
+local Problems = {}
+Problems.__index = Problems
+
+---@param engine rezmela.Engine
+---@return rezmela.Problems
+function Problems.new(engine)
+  return setmetatable({ engine = engine, by_file = {} }, Problems)
+end
+
+---@param file string
+---@param message? string Nil when the file is right.
+function Problems:set(file, message)
+  local before = self.by_file[file]
+  self.by_file[file] = message
+  if message and message ~= before then
+    self.engine.log:write("error", message)
+    self.engine.visitors:notify(message, "error", "builder")
+  elseif before and not message then
+    self.engine.visitors:notify(file .. " is in order again.", "info", "builder")
+  end
+end
+
+---@return string[]
+function Problems:list()
+  local list = {}
+  for _, message in pairs(self.by_file) do
+    list[#list + 1] = message
+  end
+  table.sort(list)
+  return list
+end
+
+return Problems

@@ -1,0 +1,47 @@
+---The `store` of a script in scripts/: keyed records, each written in the frame's transaction.
+local records = {}
+
+local MAX_KEY = 1024
+
+---@param key any
+local function check_key(key)
+  if type(key) ~= "string" or #key > MAX_KEY then
+    error(("a record's key is a text of at most %d bytes"):format(MAX_KEY), 3)
+  end
+end
+
+---@param engine rezmela.Engine
+---@param name string The script's.
+---@return rezmela.Records
+function records.open(engine, name)
+  local store, space = {}, "script/" .. name
+
+  function store.get(_, key)
+    check_key(key)
+    local bytes = engine.store:get(space, key)
+    return bytes and engine.runtime:unpack(bytes)
+  end
+
+  function store.set(_, key, value)
+    check_key(key)
+    local bytes, message
+    if value ~= nil then
+      bytes, message = engine.runtime:pack(value)
+    end
+    if message then error(('record "%s" cannot be saved: %s'):format(key, message), 2) end
+    engine.store:put(space, key, bytes)
+    return true
+  end
+
+  function store.keys(_, prefix)
+    local keys = {}
+    for _, key in ipairs(engine.store:keys(space)) do
+      if not prefix or key:sub(1, #prefix) == prefix then keys[#keys + 1] = key end
+    end
+    return keys
+  end
+
+  return store
+end
+
+return records

@@ -1,0 +1,275 @@
+---Finds the code of scripts, starts them on items, and swaps their code when a file changes.
+---A script's name is "controller" for scripts/controller.lua, or "library/Rock" for an object's.
+local core = require("rezmela.core")
+local files = require("rezmela.files")
+
+---@class rezmela.Source
+---@field compiled any The runtime's source. It is empty until the file has loaded once.
+---@field text? string The code that runs.
+
+---@class rezmela.Sources
+---@field engine rezmela.Engine
+---@field by_name table<string, rezmela.Source>
+---@field stock_only boolean Whether the world's copies of stock scripts are ignored.
+---@field nesting integer How many on.rez handlers are running, one inside another.
+---@field lent table<any, true> The scripts whose state the console may still hold.
+local Sources = {}
+Sources.__index = Sources
+
+local MAX_BYTES = 1 << 20
+
+---@param engine rezmela.Engine
+---@param stock_only? boolean
+---@return rezmela.Sources
+function Sources.new(engine, stock_only)
+  return setmetatable({
+    engine = engine,
+    by_name = {},
+    stock_only = stock_only or false,
+    nesting = 0,
+    lent = setmetatable({}, { __mode = "k" }),
+  }, Sources)
+end
+
+---Editors on Windows start a file with a byte-order mark, which `load` does not skip.
+---@param text? string
+---@return string?
+local function without_mark(text)
+  return text and (text:gsub("^\xEF\xBB\xBF", ""))
+end
+
+---Reads a script or module of scripts/: the world's, or else the stock one.
+---@param name any
+---@return string? path As messages show it.
+---@return string? text
+function Sources:read(name)
+  if type(name) ~= "string" or not name:find("^[%w_][%w_.-]*$") then return nil end
+  local path, watched = "scripts/" .. name:gsub("%.", "/") .. ".lua", self.engine.watched
+  local stock = watched:read(files.home .. "/" .. path, path, MAX_BYTES)
+  if stock and self.stock_only then return path, stock end
+  local own, message = watched:read(self.engine.folder .. "/" .. path, path, MAX_BYTES)
+  if message then self.engine.problems:set(path, message) end
+  if own or stock then return path, without_mark(own or stock) end
+  return nil
+end
+
+---@param name any
+---@return boolean
+function Sources:exists(name)
+  local source = self.by_name[name]
+  return source and source.text ~= nil or self:read(name) ~= nil
+end
+
+---The names of the scripts directly in scripts/.
+---@return string[]
+function Sources:list()
+  local seen, names = {}, {}
+  for _, home in ipairs { files.home, not self.stock_only and self.engine.folder or nil } do
+    for _, file in ipairs(self.engine.watched:list(home .. "/scripts", "scripts")) do
+      local name = file:match("^([%w_-]+)%.lua$")
+      if name and not seen[name] then
+        seen[name], names[#names + 1] = true, name
+      end
+    end
+  end
+  table.sort(names)
+  return names
+end
+
+---@param name string
+---@return string path
+---@return string? text Nil if there is no such file.
+---@return "object"|"system" level
+function Sources:locate(name)
+  local object_name = name:match("^library/(.*)")
+  if not object_name then
+    local path, text = self:read(name)
+    return path or "scripts/" .. name .. ".lua", text, "system"
+  end
+  local object = assert(self.engine.catalog:object(object_name, true))
+  return name .. "/script.lua", without_mark(object:read("script.lua", MAX_BYTES)), "object"
+end
+
+---@param name string
+---@return rezmela.Source
+function Sources:get(name)
+  local source = self.by_name[name]
+  if source then return source end
+  local runtime = self.engine.runtime
+  local path, text, level = self:locate(name)
+  local compiled, message = runtime:compile(name, path, text or "", level)
+  source =
+    { compiled = compiled or runtime:compile(name, path, "", level), text = compiled and text }
+  self.by_name[name] = source
+  self.engine.problems:set(path, message)
+  return source
+end
+
+---@param item rezmela.ItemRecord
+---@param name? string The item's own script unless given: script.lua, or else its first.
+---@return any? script
+function Sources:find(item, name)
+  local runtime = self.engine.runtime
+  name = name or item.object and item.object.script
+  for _, script in ipairs(runtime:scripts(item.handle)) do
+    if not name or select(2, runtime:script_info(script)).name == name then return script end
+  end
+  return nil
+end
+
+---Puts a script on an item without calling any handler.
+---@param item rezmela.ItemRecord
+---@param name string
+---@param state table
+---@return any? script
+function Sources:attach(item, name, state)
+  if item.phase == "SHUTDOWN" then return nil end
+  local payer = item.payer and item.payer.handle
+  return (self.engine.runtime:attach(item.handle, self:get(name).compiled, state, payer))
+end
+
+---Starts scripts that are new to an item: all are attached, then on.rez in each, then on.start.
+---One whose file is broken waits for it to be mended.
+---@param item rezmela.ItemRecord
+---@param names string[]
+---@param param any
+function Sources:start(item, names, param)
+  local runtime, scripts = self.engine.runtime, {}
+  for _, name in ipairs(names) do
+    if self:get(name).text then
+      scripts[#scripts + 1] = self:attach(item, name, {})
+    elseif not item.object or name ~= item.object.script or item.object:has("script.lua") then
+      item.waiting = item.waiting or {}
+      item.waiting[name] = { core.pack.encode(param) and param }
+    end
+  end
+  if item.phase == "UNINITIALIZED" then item.phase = "LOADING" end
+  self.nesting = self.nesting + 1
+  for _, script in ipairs(scripts) do
+    if item.phase ~= "SHUTDOWN" then
+      runtime:keep(script)
+      runtime:call(script, "rez", param or 0)
+    end
+  end
+  for _, script in ipairs(scripts) do
+    if item.phase ~= "SHUTDOWN" then runtime:call(script, "start") end
+  end
+  self.nesting = self.nesting - 1
+end
+
+---Starts the scripts of a new item: its object's, and then `names`.
+---@param item rezmela.ItemRecord
+---@param names? string[]
+---@param param any
+function Sources:launch(item, names, param)
+  local all = { item.object and item.object.script }
+  self:start(item, names and table.move(names, 1, #names, #all + 1, all) or all, param)
+end
+
+---Starts one more script on an item.
+---@param item rezmela.ItemRecord
+---@param name string
+---@param param any
+function Sources:add(item, name, param)
+  self:start(item, { name }, param)
+  if item.phase ~= "SHUTDOWN" then self.engine.items:changed(item) end
+end
+
+---Starts the scripts that an item should have and lacks, because their files were broken or absent.
+---@param item rezmela.ItemRecord
+function Sources:catch_up(item)
+  local waiting, own = item.waiting, item.object and item.object.script
+  if own and self:get(own).text and not self:find(item, own) then
+    waiting = waiting or {}
+    waiting[own] = waiting[own] or {}
+  end
+  for name, held in pairs(waiting or {}) do
+    if self:get(name).text then
+      waiting[name] = nil
+      if not next(waiting) and item.waiting then item.waiting = nil end
+      self:add(item, name, held[1])
+    end
+  end
+end
+
+---Runs a script's file again if it has changed. A broken one leaves the old code running.
+---@param name string
+---@param force? boolean Even if it has not changed.
+---@return true? ok
+---@return string? message
+function Sources:refresh(name, force)
+  local engine, source = self.engine, self.by_name[name]
+  if not source then return true end
+  local path, text = self:locate(name)
+  local ok, message = true, nil ---@type true?, string?
+  if text ~= source.text or force then
+    ok, message = engine.runtime:reload(source.compiled, text or "", path)
+    if ok then engine.log:write("info", (text and "reloaded " or "stopped ") .. path) end
+  end
+  engine.problems:set(
+    path,
+    message and source.text and message .. "; the old code runs on" or message
+  )
+  if not ok then return nil, message end
+  local revived = text and not source.text
+  source.text = text
+  if revived then
+    for _, item in
+      ipairs(engine.items:select(function(item)
+        return item.waiting or item.object and item.object.script == name
+      end))
+    do
+      self:catch_up(item)
+    end
+  end
+  return true
+end
+
+---Returns a script's live state. Whoever holds it may change it, so it is saved again.
+---@param item rezmela.ItemRecord
+---@param name? string
+---@return table?
+function Sources:lend_state(item, name)
+  local runtime = self.engine.runtime
+  local script = self:find(item, name)
+  if not script then return nil end
+  runtime:keep(script)
+  if not runtime:current() then self.lent[script] = true end
+  return runtime:state(script)
+end
+
+---Has the states that the console was given saved in this frame.
+function Sources:keep_lent()
+  for script in pairs(self.lent) do
+    self.engine.runtime:keep(script)
+  end
+end
+
+---@param item rezmela.ItemRecord
+---@param state any
+---@return true? ok
+---@return string? message
+function Sources:replace_state(item, state)
+  local script = self:find(item)
+  if not script then return nil, ('"%s" has no script'):format(item.name) end
+  if type(state) ~= "table" then return nil, "state must be a table" end
+  self.engine.runtime:set_state(script, state)
+  self:lend_state(item)
+  return true
+end
+
+---Says why one of an item's scripts is not running, if that is so.
+---@param item rezmela.ItemRecord
+---@return string?
+function Sources:trouble(item)
+  local runtime = self.engine.runtime
+  for _, script in ipairs(runtime:scripts(item.handle)) do
+    local _, _, suspended = runtime:script_info(script)
+    if suspended then return suspended end
+  end
+  local name = item.waiting and next(item.waiting)
+  return name
+    and (self.engine.problems.by_file[self:get(name).compiled.path] or name .. " is missing")
+end
+
+return Sources
