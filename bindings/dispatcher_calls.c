@@ -222,6 +222,11 @@ static int charge_rez(lua_State *L) {
   return conclude(L, rz_charge(L, dispatcher, RZ_REZZES, 1), 0);
 }
 
+static int charge_chat(lua_State *L) {
+  lua_settop(L, 0);
+  return conclude(L, rz_charge(L, rz_dispatcher_of(L), RZ_CHATS, 1), 0);
+}
+
 /* Returns whether the script may log a line and, if not, whether this is the first it may not. */
 static int charge_log(lua_State *L) {
   const rz_script *script = rz_check_script(L, 1);
@@ -231,7 +236,12 @@ static int charge_log(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg rz_call_functions[] = {{"call", call_script},      {"emit", emit},
-                                      {"handles", handles},       {"protect", protect},
-                                      {"unguarded", unguarded},   {"charge_rez", charge_rez},
-                                      {"charge_log", charge_log}, {NULL, NULL}};
+const luaL_Reg rz_call_functions[] = {{"call", call_script},
+                                      {"emit", emit},
+                                      {"handles", handles},
+                                      {"protect", protect},
+                                      {"unguarded", unguarded},
+                                      {"charge_rez", charge_rez},
+                                      {"charge_log", charge_log},
+                                      {"charge_chat", charge_chat},
+                                      {NULL, NULL}};

@@ -59,6 +59,7 @@
 ---Like `protect`, with no limits and no log. Returns false if `sliced` was suspended for its time.
 ---@field unguarded fun(script: rezmela.Script?, sliced: thread | false | nil, body: function, ...: any): any, ...
 ---@field charge_rez fun(): true?, string?
+---@field charge_chat fun(): true?, string?
 ---Returns whether the script may log a line and, if not, whether this is the first it may not.
 ---@field charge_log fun(script: rezmela.Script): boolean, boolean
 ---Queues a call of `on[event]` in every script of the item.

@@ -20,7 +20,7 @@ local spelling = require("rezmela.spelling")
 ---@field arguments? rezmela.cli.Argument[]
 ---@field options? rezmela.cli.Option[]
 ---@field check? fun(args: table): true?, string? Refuses words that do not go together.
----@field apply? fun(engine: rezmela.Engine, args: table, print: function): any, string? See reach.lua.
+---@field apply? fun(engine: rezmela.Engine, args: table, print: function): any, string?
 ---@field run fun(args: table): any, string? Returns a true value, or nil and a message.
 
 local options = {}

@@ -167,12 +167,8 @@ end
 ---@param maker rezmela.ItemRecord
 ---@return string? refusal
 local function charge(runtime, item, maker)
-  local payer, most = maker.payer or maker, runtime.limits.object_items
   if maker.phase == "SHUTDOWN" then return "a removed object cannot rez" end
-  if (payer.family or 0) >= most then
-    return ('"%s" has rezzed %d items, which is the limit'):format(payer.name, most)
-  end
-  item.maker, item.payer, item.audience = maker, payer, maker.audience
+  item.maker, item.payer, item.audience = maker, maker.payer or maker, maker.audience
   item.stored = maker.stored
   return select(2, runtime:charge("rez"))
 end
@@ -220,7 +216,8 @@ end
 local function plan_linkset(engine, given, owner, allowed)
   if type(given) ~= "table" then return nil, "an item is described by a table" end
   local ables, names = engine.items.ables, given.able
-  local set, message = given.pos and ables.standing or ables:set {}, nil
+  local set = given.pos and ables.standing or ables:set {} ---@type rezmela.AbleSet?
+  local message
   for _, name in ipairs(type(names) == "table" and names or { names }) do
     set, message = ables:with(set, name)
     if not set then return nil, message end
@@ -251,7 +248,8 @@ function creation.create(engine, given, parent)
   local owner = source and source.name or "console"
   local plan, message = plan_linkset(engine, given, owner, parent and PART or ROOT)
   if not plan then return nil, message end
-  local item, maker, lasts = plan.item, Runtime.record(handle), nil
+  local item, maker = plan.item, Runtime.record(handle)
+  local lasts
   lasts, message = values.check("lasts", LIFETIME, given.lasts or "script")
   if not lasts then return nil, message end
   if lasts == "stored" and (parent or plan.parts) then return nil, "parts cannot be stored" end

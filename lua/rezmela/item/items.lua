@@ -22,7 +22,6 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field maker? rezmela.ItemRecord It goes when this one goes.
 ---@field made? table<integer, rezmela.ItemRecord>
 ---@field payer? rezmela.ItemRecord The placed object from which it was rezzed, at any remove.
----@field family? integer How many items it pays for.
 ---@field root? rezmela.ItemRecord Of a part: its linkset.
 ---@field parent? rezmela.ItemRecord Of a part: the part or root that it lies in.
 ---@field link? integer
@@ -39,6 +38,7 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field class any The runtime's class of item handles.
 ---@field stored table<integer, rezmela.Item>
 ---@field unstored table<integer, rezmela.Item>
+---@field gone table<integer, rezmela.Item> Removed ones that somebody still holds.
 ---@field uniques table<string, rezmela.ItemRecord>
 ---@field unzoned table<integer, rezmela.ItemRecord> Those that browsers get outside the zones.
 ---@field glides table<integer, number> Seconds, for the moves of this frame.
@@ -68,6 +68,7 @@ function Items.new(engine)
     ables = Ables.new(),
     stored = {},
     unstored = {},
+    gone = setmetatable({}, { __mode = "v" }),
     uniques = {},
     unzoned = {},
     glides = {},
@@ -100,6 +101,20 @@ end
 ---@return rezmela.ItemRecord?
 function Items:get(id)
   return record_of(self.stored[id] or self.unstored[id])
+end
+
+---Returns a handle for an id that was saved or sent, even if its item has gone.
+---@param id integer
+---@return rezmela.Item|rezmela.Visitor
+function Items:resolve(id)
+  local visitor, runtime = self.engine.visitors.by_id[id], self.engine.runtime
+  local handle = self:handle(id) or visitor and visitor.handle or self.gone[id]
+  if handle then return handle end
+  local item = { id = id, name = "", ables = self.ables:set {}, owner = "", phase = "SHUTDOWN" }
+  item.handle = runtime:handle(self.class, id, item)
+  runtime:retire(item.handle)
+  self.gone[id] = item.handle
+  return item.handle
 end
 
 ---Returns the stored items, oldest first.
@@ -208,7 +223,7 @@ function Items:enter(item)
     maker.made = maker.made or {}
     maker.made[item.id] = item
   end
-  if payer then payer.family = (payer.family or 0) + 1 end
+  if payer then runtime:set_payer(handle, payer.handle) end
   if root then
     item.link = (root.last_link or 1) + 1
     root.last_link, root.parts = item.link, root.parts or {}
@@ -276,10 +291,9 @@ end
 function Items:forget(item)
   local engine, id = self.engine, item.id
   item.phase = "SHUTDOWN"
-  self.stored[id], self.unstored[id] = nil, nil
+  self.stored[id], self.unstored[id], self.gone[id] = nil, nil, item.handle
   if item.unique then self.uniques[item.unique] = nil end
   if item.maker then item.maker.made[id] = nil end
-  if item.payer then item.payer.family = item.payer.family - 1 end
   if item.root then item.root.parts[item.link] = nil end
   for visitor in pairs(item.views or {}) do
     visitor.viewed[item] = nil

@@ -261,13 +261,13 @@ function Runtime:set_state(script, state)
   self.dispatcher.keep(script)
 end
 
----Counts one rez against the running script's account.
----@param kind "rez"
+---Counts one rez, or one thing said to a person, against the running script's account.
+---@param kind "rez"|"chat"
 ---@return true? ok
 ---@return string? message
 function Runtime:charge(kind)
-  assert(kind == "rez", "only a rez can be charged")
-  return self.dispatcher.charge_rez()
+  if kind == "rez" then return self.dispatcher.charge_rez() end
+  return self.dispatcher.charge_chat()
 end
 
 ---Replaces the code of all the instances of `source`, or of none, then calls `on.start` in each.

@@ -33,7 +33,13 @@ KINDS.hello = {
 }
 
 KINDS.query = {
-  fields = { watcher = WATCHER, x = WHOLE, z = WHOLE, sequence = { type = "table" }, epoch = WHOLE },
+  fields = {
+    watcher = WATCHER,
+    x = WHOLE,
+    z = WHOLE,
+    sequence = { type = "table" },
+    epoch = WHOLE,
+  },
   needs = { "watcher", "x", "z" },
   run = function(session, message)
     return session.view:query(message)

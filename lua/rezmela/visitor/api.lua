@@ -18,7 +18,7 @@ local SETTABLE = {
   can_teleport = SWITCH,
 }
 
----@type table<string, fun(engine: rezmela.Engine, visitor: rezmela.VisitorRecord, ...: any): any, any>
+---@type table<string, fun(engine: rezmela.Engine, visitor: rezmela.VisitorRecord, ...): any, any>
 local methods = {}
 ---@type table<string, fun(visitor: rezmela.VisitorRecord): any>
 local getters = {}
@@ -38,7 +38,7 @@ end
 
 function methods.tell(engine, visitor, text, kind)
   local notice, message = api.notice(text, kind)
-  if notice then message = select(2, engine.runtime:charge("message")) end
+  if notice then message = select(2, engine.runtime:charge("chat")) end
   if message or not notice then return nil, message end
   visitor.client:send(notice)
   return true
@@ -48,7 +48,7 @@ function methods.teleport(engine, visitor, to, heading)
   if type(to) ~= "string" and not core.is_vec(to) or heading and not values.is_finite(heading) then
     error("teleport takes a vec or an address, and perhaps a heading", 0)
   end
-  local ok, message = engine.runtime:charge("message")
+  local ok, message = engine.runtime:charge("chat")
   if not ok then return nil, message end
   return engine.visitors:teleport(visitor, to, heading)
 end

@@ -40,6 +40,7 @@ local values = require("rezmela.item.values")
 ---@field class any The runtime's class of visitor handles.
 ---@field list rezmela.VisitorRecord[] In order of arrival. Replaced and never changed in place.
 ---@field by_key table<string, rezmela.VisitorRecord>
+---@field by_id table<integer, rezmela.VisitorRecord>
 ---@field moved table<rezmela.VisitorRecord, true> Since the last tick.
 ---@field unsaved table<rezmela.VisitorRecord, true> Those whose stored place is out of date.
 ---@field next_save number
@@ -61,7 +62,8 @@ local NOBODY = { send = function() end, refuse = function() end }
 ---@param engine rezmela.Engine
 ---@return rezmela.Visitors
 function Visitors.new(engine)
-  local self = { engine = engine, list = {}, by_key = {}, moved = {}, unsaved = {}, next_save = 0 }
+  local self =
+    { engine = engine, list = {}, by_key = {}, by_id = {}, moved = {}, unsaved = {}, next_save = 0 }
   return setmetatable(self, Visitors)
 end
 
@@ -202,7 +204,8 @@ function Visitors:add(person)
   self:place(visitor, self:above_ground(row.pos or self:arrival()))
   self:broadcast(Visitors.avatar_message(visitor))
   self.list = table.move(self.list, 1, #self.list, 1, {})
-  self.list[#self.list + 1], self.by_key[person.key] = visitor, visitor
+  self.list[#self.list + 1], self.by_key[person.key], self.by_id[visitor.id] =
+    visitor, visitor, visitor
   self:remember(visitor)
   engine.events:raise("join", visitor.handle)
   engine.log:write("info", ("%s entered as %s"):format(visitor.name, visitor.role))
@@ -246,6 +249,7 @@ function Visitors:leave(visitor)
   self:disconnect(visitor)
   self:remember(visitor)
   self.list, self.by_key[visitor.key], self.moved[visitor], visitor.gone = others, nil, nil, true
+  self.by_id[visitor.id], engine.items.gone[visitor.id] = nil, visitor.handle
   for item in pairs(visitor.viewed) do
     item.views[visitor] = nil
   end

@@ -96,7 +96,7 @@ local RECORD = { kind = { type = "string", max = 64 }, text = { type = "string",
 
 function object.record(engine, kind, visitor, text)
   local entry, message = values.check_record("a record", RECORD, { kind = kind, text = text })
-  if entry then message = select(2, engine.runtime:charge("message")) end
+  if entry then message = select(2, engine.runtime:charge("chat")) end
   if message or not entry then return nil, message end
   entry.visitor = (record_of(visitor) or NO_OPTIONS).key and visitor
   entry.item = select(2, engine.runtime:current())

@@ -36,7 +36,7 @@ local KEYS = {
 ---@return table<string, string>
 local function limit_keys()
   local names = {}
-  for name in pairs(limits.DEFAULTS) do
+  for name in pairs(limits.defaults) do
     names["Script" .. ("_" .. name):gsub("_(%l)", string.upper)] = name
   end
   return names

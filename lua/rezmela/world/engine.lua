@@ -118,13 +118,12 @@ function Engine:assemble(options)
   self.environment, self.areas, self.chat = Environment.new(self), Areas.new(self), Chat.new(self)
   self.visitors, self.auth, self.grid = Visitors.new(self), Auth.new(self.store), Grid.new(self)
   self.invitations = Invitations.new(self)
-  local function lookup(id)
-    return self.items:handle(id)
-  end
   self.property = Property.new {
     width = self.config.region.width,
     depth = self.config.region.depth,
-    lookup = lookup,
+    lookup = function(id)
+      return self.items:handle(id)
+    end,
     current = function()
       local script = self.runtime:current()
       self.runtime:defer(function()
@@ -146,7 +145,9 @@ function Engine:assemble(options)
       object = { world = world_api.new(self, "object") },
       system = { world = world_api.new(self, "system") },
     },
-    resolve = lookup,
+    resolve = function(id)
+      return self.items:resolve(id)
+    end,
     find_module = function(name)
       return self.sources:read(name)
     end,

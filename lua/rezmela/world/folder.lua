@@ -138,7 +138,8 @@ function folder.create(path, wanted)
   end
   local contents, message = plan(path, wanted)
   if not contents then return nil, message end
-  local fresh, ok = not files.is_folder(path), nil
+  local fresh = not files.is_folder(path)
+  local ok
   ok, message = fill(path, contents, wanted)
   if not ok then files.remove(fresh and path or path .. "/world.db") end
   return ok, message

@@ -104,7 +104,8 @@ function Object:refresh()
   local engine = self.catalog.engine
   self:find_folders()
 
-  local file, problems = self.script .. "/config.ini", nil
+  local file = self.script .. "/config.ini"
+  local problems
   self.card, problems = card.parse(self:read("config.ini") or "", file, card.OBJECT)
   engine.problems:set(file, problems[1] and table.concat(problems, "\n"))
 

@@ -151,9 +151,10 @@ end
 ---@return true? ok
 ---@return string? message
 function Scenes:write_text(name, text)
-  local ok, message = nil, Scenes.refuse_name(name)
+  local message = Scenes.refuse_name(name)
   if message then return nil, message end
   if files.read(self:path(name)) == text then return true end
+  local ok
   ok, message = self:keep_version(name)
   if ok then
     ok, message = write_file(self:path(name), text)
@@ -190,9 +191,10 @@ end
 ---@return true? ok
 ---@return string? message
 function Scenes:delete(name)
-  local ok, message = nil, Scenes.refuse_name(name)
+  local message = Scenes.refuse_name(name)
   if message then return nil, message end
   if not files.is_file(self:path(name)) then return nil, ('there is no scene "%s"'):format(name) end
+  local ok
   ok, message = self:keep_version(name)
   if ok then
     ok, message = os.remove(self:path(name))

@@ -3,13 +3,13 @@
 local core = require("rezmela.core")
 local files = require("rezmela.files")
 
----@class rezmela.Source
+---@class rezmela.ScriptFile
 ---@field compiled any The runtime's source. It is empty until the file has loaded once.
 ---@field text? string The code that runs.
 
 ---@class rezmela.Sources
 ---@field engine rezmela.Engine
----@field by_name table<string, rezmela.Source>
+---@field by_name table<string, rezmela.ScriptFile>
 ---@field stock_only boolean Whether the world's copies of stock scripts are ignored.
 ---@field nesting integer How many on.rez handlers are running, one inside another.
 ---@field lent table<any, true> The scripts whose state the console may still hold.
@@ -91,7 +91,7 @@ function Sources:locate(name)
 end
 
 ---@param name string
----@return rezmela.Source
+---@return rezmela.ScriptFile
 function Sources:get(name)
   local source = self.by_name[name]
   if source then return source end
