@@ -105,9 +105,11 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
   }
 }
 
-static const struct lws_protocols protocols[] = {
-    {.name = "rezmela", .callback = on_event, .rx_buffer_size = 4096, .tx_packet_size = PIECE * 2},
-    {0}};
+static const struct lws_protocols protocols[] = {{.name = "rezmela",
+                                                  .callback = on_event,
+                                                  .rx_buffer_size = 4096,
+                                                  .tx_packet_size = PIECE + LWS_PRE},
+                                                 {0}};
 
 static void adopt(rz_net *net, int descriptor) {
   rz_connection *connection =
