@@ -33,7 +33,9 @@ export class Labels {
   add(sight: Sight, text: string, kind: LabelKind, pos: Vector3): void {
     const distance = pos.distanceTo(sight.eye);
     const range = (kind === "name" ? 120 : 50) + sight.distance * 1.5;
-    if (distance < range) this.labels.push({ text, kind, pos, distance });
+    if (distance > range) return;
+    // A fault is never the one to be covered.
+    this.labels.push({ text, kind, pos, distance: kind === "fault" ? distance - range : distance });
   }
 
   flush(sight: Sight, width: number, height: number): void {

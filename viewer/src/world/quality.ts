@@ -36,24 +36,22 @@ export const LOW: Quality = {
   idleInterval: 45,
 };
 
-const SOFTWARE: Quality = { ...LOW, idleInterval: 600 };
-
 const SLOW_FRAME_MS = 45;
 const PATIENCE_MS = 4000;
 
 /** Chooses the quality: as the address asks, else by the renderer's name, then by its speed. */
 export class QualityJudge {
   quality: Quality;
+  /** Whether the processor does the drawing. */
+  readonly software: boolean;
   private readonly fixed: boolean;
   private debt = 0;
 
   constructor(gl: WebGLRenderingContext | WebGL2RenderingContext, asked: string | null) {
     const info = gl.getExtension("WEBGL_debug_renderer_info");
     const renderer = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
-    const software = /swiftshader|llvmpipe|softpipe|software|basic render/i.test(renderer);
-    if (asked === "high") this.quality = HIGH;
-    else if (software) this.quality = SOFTWARE;
-    else this.quality = asked === "low" ? LOW : HIGH;
+    this.software = /swiftshader|llvmpipe|softpipe|software|basic render/i.test(renderer);
+    this.quality = asked === "low" || (this.software && asked !== "high") ? LOW : HIGH;
     this.fixed = asked === "high" || this.quality !== HIGH;
   }
 

@@ -17,11 +17,16 @@ export class Stage {
   frames = 0;
   /** Of the latest frame, shadows included. */
   drawCalls = 0;
+  /** Milliseconds that the latest frame took a software renderer. */
+  cost = 0;
+  private readonly context: WebGL2RenderingContext;
   private fitted = "";
+  private unfinished?: { fence: WebGLSync; start: number };
 
   constructor(root: HTMLElement, invalidate: () => void) {
     const context = this.canvas.getContext("webgl2", { antialias: true, alpha: false });
     if (!context) throw new NoWebGLError("This browser cannot draw in 3D: it has no WebGL 2.");
+    this.context = context;
     this.renderer = new WebGLRenderer({ canvas: this.canvas, context });
     this.renderer.info.autoReset = false;
     this.judge = new QualityJudge(context, new URLSearchParams(location.search).get("quality"));
@@ -48,6 +53,17 @@ export class Stage {
     return this.width > 1 && this.height > 1 && !document.hidden;
   }
 
+  /** Whether a software renderer is still at the latest frame. More would only queue up stale. */
+  busy(): boolean {
+    if (!this.unfinished) return false;
+    const { fence, start } = this.unfinished;
+    if (this.context.clientWaitSync(fence, 0, 0) === this.context.TIMEOUT_EXPIRED) return true;
+    this.context.deleteSync(fence);
+    this.cost = performance.now() - start;
+    this.unfinished = undefined;
+    return false;
+  }
+
   draw({ camera, quality }: Sight): void {
     const { renderer, width, height } = this;
     const affordable = Math.sqrt(quality.pixels / (width * height));
@@ -61,5 +77,8 @@ export class Stage {
     renderer.render(this.scene, camera);
     this.drawCalls = renderer.info.render.calls;
     this.frames++;
+    const { context, judge } = this;
+    const fence = judge.software && context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (fence) this.unfinished = { fence, start: performance.now() };
   }
 }

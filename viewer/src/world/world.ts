@@ -16,6 +16,8 @@ import { Scenery } from "./scenery/scenery.ts";
 import { Sight } from "./sight.ts";
 import { Stage } from "./stage.ts";
 
+const LONGEST_PAUSE_MS = 4000;
+
 /** Everything that is drawn, and the choice of when to draw it. Times are in seconds. */
 export class World {
   readonly stage: Stage;
@@ -86,10 +88,13 @@ export class World {
 
   /** Called for each frame of the display. On the lighter setting a still picture is left alone. */
   present(now: number): void {
-    const { quality, visible, judge } = this.stage;
+    if (this.stage.busy()) return;
+    const { quality, visible, judge, cost } = this.stage;
+    // Ornament may have a fifth of a software renderer's time.
+    const pause = Math.max(quality.idleInterval, Math.min(5 * cost, LONGEST_PAUSE_MS));
     const waited = 1000 * (now - this.drawnAt);
     const lively = this.scenery.lively || this.weather.rain > 0 || quality.idleInterval === 0;
-    const due = visible && (this.stale || (lively && waited >= quality.idleInterval));
+    const due = visible && (this.stale || (lively && waited >= pause));
     if (due && this.drewLastFrame) judge.observe(waited);
     this.drewLastFrame = due;
     if (!due) return;

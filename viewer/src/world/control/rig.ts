@@ -23,7 +23,7 @@ export class Rig {
   readonly shown = new Orbit(0, 1);
   readonly chase = new Orbit(12, 5.5);
   /** Where the overview is going. */
-  readonly survey = new Orbit(30, USUAL_DISTANCE);
+  readonly survey = new Orbit(22, USUAL_DISTANCE);
   walking = true;
   private readonly locks = new Map<number, Orbit>();
   /** What each Camera item last asked for. */

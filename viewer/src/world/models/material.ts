@@ -38,7 +38,7 @@ const POSE_DECLARATIONS = /* glsl */ `
 
 const GLOW = /* glsl */ `
   outgoingLight = mix(outgoingLight, diffuseColor.rgb * (1.0 + 0.5 * vGlow.y), min(vGlow.x + vGlow.y, 1.0));
-  outgoingLight += vGlow.z * (0.45 * diffuseColor.rgb + vec3(0.3, 0.22, 0.06));
+  outgoingLight += vGlow.z * (0.2 * diffuseColor.rgb + vec3(0.24, 0.16, 0.02));
   #include <opaque_fragment>`;
 
 /** The poses of the frame being drawn. */

@@ -17,6 +17,7 @@ import type { Model } from "./model.ts";
 
 /** Pixels along the longer side. Pictures are drawn twice as large, to smooth their edges. */
 const SIDE = 192;
+const STINT_MS = 80;
 /** Objects face east. */
 const THREE_QUARTER = new Vector3(1, -0.75, 0.62).normalize();
 
@@ -27,6 +28,7 @@ export class Pictures {
   private readonly thumbnails: Cache = new WeakMap();
   private readonly tops: Cache = new WeakMap();
   private queue: Promise<unknown> = Promise.resolve();
+  private stintEnd?: number;
 
   constructor(
     private readonly client: Client,
@@ -51,12 +53,19 @@ export class Pictures {
     const model = await this.library.model(id);
     let picture = cache.get(model);
     if (!picture) {
-      // One at a time, with a pause between, so that the page answers while a library is drawn.
       picture = this.queue.then(() => this.draw(model, frame(model)));
-      this.queue = picture.catch(() => {}).then(() => new Promise((next) => setTimeout(next)));
+      this.queue = picture.catch(() => {}).then(() => this.rest());
       cache.set(model, picture);
     }
     return picture;
+  }
+
+  /** Pauses after each stint, so that the page answers while a whole library is drawn. */
+  private async rest(): Promise<void> {
+    this.stintEnd ??= performance.now() + STINT_MS;
+    if (performance.now() < this.stintEnd) return;
+    await new Promise((resume) => setTimeout(resume));
+    this.stintEnd = undefined;
   }
 
   private draw(model: Model, camera: OrthographicCamera): HTMLCanvasElement {

@@ -10,7 +10,7 @@ const vertexShader = /* glsl */ `
   uniform float time, spread;
   attribute float tail;
   varying float vFade;
-  const float BOX = 36.0, FALL = 12.0;
+  const float BOX = 22.0, FALL = 12.0;
   void main() {
     vec3 moved = position * BOX + vec3(drift * 0.5, -FALL * time) - cameraPosition / spread;
     vec3 offset = mod(moved, BOX) - BOX / 2.0 - tail * 0.05 * vec3(wind * 0.5, -FALL);

@@ -83,7 +83,7 @@ export class Sky {
     this.fog.near = sight.distance + 0.12 * (sight.reach - sight.distance) * clearness ** 3;
     this.fog.far = sight.distance + 0.98 * (sight.reach - sight.distance) * clearness;
     this.glow.color.copy(ambient.value);
-    this.glow.groundColor.setRGB(0.72, 0.64, 0.48).multiply(ambient.value);
+    this.glow.groundColor.setRGB(0.92, 0.84, 0.68).multiply(ambient.value);
     this.sun.color.copy(sunlight.value);
     this.sun.castShadow = sight.shadowRadius > 0;
 

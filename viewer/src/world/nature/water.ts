@@ -36,10 +36,11 @@ const fragmentShader = /* glsl */ `
     vec3 toEye = normalize(cameraPosition - vWorld);
     float mirror = pow(1.0 - abs(dot(normal, toEye)), 4.0);
     vec3 light = ambient + sunlight * lightDirection.z;
-    vec3 color = mix(vec3(0.05, 0.33, 0.46) * light, mix(zenith, horizon, 0.6), 0.75 * mirror);
-    color += light * 0.4 * rough * smoothstep(0.36, 0.46, first + second);
+    vec3 color = mix(vec3(0.05, 0.33, 0.46) * light, mix(zenith, horizon, 0.6), 0.6 * mirror);
+    float fine = texture2D(noise, at * vec2(0.07, 0.11) + vec2(first, second) * 0.02).g;
+    color += light * 0.5 * rough * smoothstep(0.4, 0.44, 0.6 * (first + second) + 0.7 * (fine - 0.5));
     color += sunlight * 0.7 * pow(max(dot(normal, normalize(toEye + lightDirection)), 0.0), 400.0);
-    gl_FragColor = vec4(color, 0.58 + 0.4 * mirror);
+    gl_FragColor = vec4(color, 0.62 + 0.36 * mirror);
     #include <colorspace_fragment>
     #include <fog_fragment>
   }`;

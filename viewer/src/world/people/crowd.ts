@@ -65,7 +65,7 @@ class Person implements Copy {
   }
 }
 
-/** Everybody's avatar, all drawn in one call. */
+/** Everybody's avatar, drawn as copies of one model. */
 export class Crowd {
   private readonly model = figure();
   private readonly people = new Map<number, Person>();

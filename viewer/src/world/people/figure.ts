@@ -1,9 +1,11 @@
 import {
   BoxGeometry,
   type BufferGeometry,
+  CircleGeometry,
   CylinderGeometry,
   Group,
   Mesh,
+  MeshBasicMaterial,
   MeshStandardMaterial,
   type Object3D,
   SphereGeometry,
@@ -66,6 +68,10 @@ export function figure(): Model {
     const shoe = joint(leg, `${name} shoe`, 0, 0, 0);
     add(shoe, new BoxGeometry(0.25, 0.12, 0.085), [0.04, 0.092 * side, 0.043], "#f1ede4");
   }
+  const shade = new MeshBasicMaterial({ color: "#000000", transparent: true, opacity: 0.16 });
+  joint(root, "shade", 0, 0, 0).add(
+    new Mesh(new CircleGeometry(0.36, 14).translate(0, 0, 0.03), shade),
+  );
   return new Model(root);
 }
 
@@ -84,6 +90,7 @@ export function posture({ name, team }: Avatar, stance: Stance): Record<string, 
   const bounce = 0.04 * Math.abs(Math.cos(phase)) * pace * (1 - flying);
   return {
     body: { Color: shirt, Turn: [0, lean, 0], Offset: [0, 0, bounce] },
+    shade: { Visible: flying + swimming === 0 },
     hips: { Color: trousers },
     head: { Color: skin, Turn: [0, -0.7 * lean, 0] },
     hair: { Color: hair },
