@@ -4,6 +4,9 @@ local glb = require("rezmela.formats.glb")
 local mesh = require("rezmela.formats.mesh")
 local model = require("rezmela.formats.model")
 local objects = require("rezmela.formats.objects")
+local testing = require("rezmela.testing")
+local vec = require("rezmela.core").vec
+local wire = require("rezmela.item.wire")
 
 local LIBRARY = files.home .. "/library/"
 local categories =
@@ -81,6 +84,41 @@ describe("the stock library", function()
     end)
   end
 
+  it("passes the check, and every object takes odd extra data, a touch and a move", function()
+    local world <close> = testing.world { scripts = false }
+    local ana = world:join("Ana")
+    for _, category in ipairs(categories) do
+      for _, name in ipairs(category.objects) do
+        local extra = { "?", ("é"):rep(499) .. "x", "-1", "nan" }
+        local item = assert(world:rez(name, { pos = vec(128, 128, 21), extra = extra }))
+        ana:touch(item)
+        item.pos = vec(255, 255, 30)
+      end
+    end
+    world:advance(20)
+    assert.same({}, world.library:check())
+    assert.same({}, world.logged)
+  end)
+
+  it("sends a browser the same quiz whichever answer is right", function()
+    local function sent(answer)
+      local world <close> = testing.world { scripts = false }
+      local extra = { "Which?", "One", "Two", "", "", answer, "It is " .. answer }
+      local ana = world:join("Ana")
+      ana:touch(assert(world:rez("Quiz Sign", { pos = vec(9, 9, 21), extra = extra })))
+      local items, shown = getmetatable(world).engine.items, {}
+      local named = items:select(function(item)
+        return item.name == "Quiz Sign" or item.name == "Quiz"
+      end)
+      for index, item in ipairs(named) do
+        shown[index] = wire.describe(items, item, ana.record)
+      end
+      assert.is_true(#shown >= 2)
+      return shown
+    end
+    assert.same(sent("A"), sent("B"))
+  end)
+
   it("has roads that fit a 10 m module", function()
     for _, name in ipairs { "Road", "Road Bend", "Road Junction", "Road Crossing", "Crossroads" } do
       local bounds = model_of(name).bounds
@@ -101,5 +139,18 @@ describe("the stock library", function()
     assert.near(-4.7, walk("School", 9, -9), 0.1)
     assert.near(-3.4, walk("Barn", 9, -9), 0.1)
     assert.is_nil(walk("Tent", 5, -2.5))
+  end)
+end)
+
+describe("the manual's examples of objects", function()
+  it("work as they are printed", function()
+    local manual, examples = assert(files.read("docs/objects.md")), {}
+    for code in manual:gmatch("```lua\n(.-)```") do
+      examples[code:match("^%-%- (%S+)") or "library/Gate/model.lua"] = code
+    end
+    local world <close> = testing.world { files = examples, scripts = false }
+    local signpost = assert(world:rez("Signpost", { pos = vec(9, 9, 21) }))
+    assert.equal("Village", signpost:part("face"):get("Text"))
+    assert.equal(2, assert(world:rez("Gate", { pos = vec(9, 9, 21) })):part("gate").link)
   end)
 end)
