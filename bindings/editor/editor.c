@@ -110,6 +110,7 @@ static int editor_read(lua_State *L) {
   luaL_checktype(L, ON_TAB, LUA_TFUNCTION);
   self->L = L;
   self->state = READING;
+  el_set(self->line, EL_PREP_TERM, 1); /* Or a key pressed as the prompt appears may be lost. */
   int count;
   const char *text = el_gets(self->line, &count);
   if (self->state == FAILED) return lua_error(L);

@@ -32,7 +32,7 @@ function Client.connect(folder)
     return nil, not unserved and message or nil
   end
   net:catch_signals()
-  return setmetatable({ net = net, id = id, write = write_out }, Client)
+  return (setmetatable({ net = net, id = id, write = write_out }, Client))
 end
 
 ---Deals with what has come, and stops at the first thing that the caller must know of.
@@ -87,7 +87,10 @@ function Client:ask(message)
   repeat
     kind, text = self:poll(math.huge)
   until kind
-  if kind == "signal" then
+  if kind == "signal" and message:sub(1, 1) == wire.COMMAND then
+    self.ended = true
+    return nil, "interrupted, but the server finishes what it has begun"
+  elseif kind == "signal" then
     kind, text = self:interrupt()
   end
   if kind == wire.FAILED then return nil, text ~= "" and text or nil end

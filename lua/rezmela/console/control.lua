@@ -1,6 +1,9 @@
 ---The administration commands that change things. help() shows the comments in this file.
 local Runtime = require("rezmela.script.runtime")
+local core = require("rezmela.core")
 local target = require("rezmela.console.target")
+
+local TURN = 0.25 -- Seconds.
 
 local control = {}
 
@@ -92,12 +95,10 @@ end
 ---@param terminal rezmela.console.Terminal
 ---@param which any An item, its id or name, or a script's name.
 ---@param name? string One of the item's scripts. It may be left out.
----@param code string
+---@param code string An expression or statements.
 ---@return any ...
 function control.inside(engine, terminal, which, name, code)
-  if code == nil then
-    name, code = nil, name
-  end
+  if code == nil and name then return control.inside(engine, terminal, which, nil, name) end
   if type(code) ~= "string" then error('inside takes code as a text: inside(item, "state")', 0) end
   local script = target.one(engine, which, name)
   -- A script's print goes to the log. That is standard output already when there is no server.
@@ -131,9 +132,14 @@ function control.step(engine, _, ticks)
   if not count or count < 0 then error("step takes a whole number of ticks", 0) end
   if engine.runtime:current() then error("a script cannot move the clock", 0) end
   engine.paused = true
+  local start = core.system.now()
   for _ = 1, count do
     engine:tick(engine.TICK)
     engine:settle()
+    if core.system.now() - start > TURN and coroutine.isyieldable() then
+      engine:pause() -- For a frame, in which others are served and Ctrl-C is heard.
+      start = core.system.now()
+    end
   end
   return engine.runtime:now()
 end

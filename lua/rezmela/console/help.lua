@@ -18,6 +18,7 @@ help("item") or help("on.touch").
 
 ---The names by which the manual knows values that are not globals.
 local KINDS = { item = "rezmela.Item", visitor = "rezmela.Visitor", vec = "rezmela.Vec" }
+local IS_KIND = { [KINDS.item] = true, [KINDS.visitor] = true, [KINDS.vec] = true }
 
 ---@param comment string[]
 ---@return string
@@ -46,7 +47,7 @@ local function describe(owner, entry)
       local type, words = definitions.split_type(rest)
       rows[#rows + 1] = { "", name or "returns", type, words }
       for _, field in ipairs(name and definitions.members(type) or {}) do
-        local is_option = not field.call and not table.concat({ "", type }):find("Item%??$")
+        local is_option = not field.call and not IS_KIND[type:gsub("%?$", "")]
         if is_option then
           rows[#rows + 1] = { "", "  " .. field.name, field.type, summary(field.comment) }
         end
@@ -93,7 +94,8 @@ local function from_source(engine, name, call)
       local mark, own_name, parameters = line:match("([.:]?)([%w_]*)%s*(%b())")
       local method = mark == ":" or (parameters or ""):find("^%(_%f[%W]") ~= nil
       parameters = (parameters or "(...)"):gsub("^%(_%f[%W],? ?", "(")
-      return { name = name or own_name or "", comment = comment, call = parameters, method = method }
+      name = name or own_name or ""
+      return { name = name, comment = comment, call = parameters, method = method }
     end
     local words = line:match("^%s*%-%-%-?%s?(.*)")
     comment = words and comment or {}
@@ -216,7 +218,7 @@ local function about_name(engine, env, name)
     text = found and (text and text .. "\n\n" or "") .. found or text
   end
   if text then return text end
-  local value = env
+  local value = env ---@type any
   for key in name:gmatch("[^.:]+") do
     value = type(value) == "table" and value[key] or nil
   end

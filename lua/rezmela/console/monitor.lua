@@ -34,6 +34,14 @@ local function size(set)
   return count
 end
 
+---Unlike `runtime:usage`, this does not walk the script's data.
+---@param engine rezmela.Engine
+---@param script any
+---@return number
+local function seconds_of(engine, script)
+  return (engine.runtime.dispatcher.usage(script))
+end
+
 ---@param handle any
 ---@return string
 local function position(handle)
@@ -143,7 +151,7 @@ function monitor.scripts(engine, terminal, which)
     end
     local total = by_name[source.name]
     total.copies, total.stopped = total.copies + 1, total.stopped + (suspended and 1 or 0)
-    total.seconds = total.seconds + engine.runtime:usage(script).seconds
+    total.seconds = total.seconds + seconds_of(engine, script)
   end
   table.sort(totals, function(a, b)
     return a.name < b.name
@@ -159,11 +167,18 @@ end
 ---@param by? "time"|"memory" Time unless given.
 ---@param count? integer 10 unless given.
 function monitor.top(engine, terminal, by, count)
-  local measure = ({ time = "seconds", memory = "bytes" })[by or "time"]
-  if not measure then error('top sorts by "time" or "memory"', 0) end
-  local scripts, costs = target.scripts(engine), {}
-  for _, script in ipairs(scripts) do
-    costs[script] = engine.runtime:usage(script)[measure]
+  if by ~= nil and by ~= "time" and by ~= "memory" then
+    error('top sorts by "time" or "memory"', 0)
+  end
+  local runtime, costs, scripts = engine.runtime, {}, {}
+  for _, script in ipairs(target.scripts(engine)) do
+    if by == "memory" then engine.breathe() end -- Scripts may end meanwhile.
+    if runtime:environment(script) then
+      costs[script] = by == "memory" and runtime:usage(script).bytes or seconds_of(engine, script)
+    end
+  end
+  for _, script in ipairs(target.scripts(engine)) do
+    scripts[#scripts + 1] = costs[script] and script
   end
   table.sort(scripts, function(a, b)
     return costs[a] > costs[b]

@@ -17,7 +17,7 @@ Service.__index = Service
 function Service.new(engine, net)
   local ok, message = net:serve_local(engine.folder .. "/" .. wire.SOCKET)
   if not ok then return nil, message end
-  return setmetatable({ engine = engine, net = net, sessions = {}, variables = {} }, Service)
+  return (setmetatable({ engine = engine, net = net, sessions = {}, variables = {} }, Service))
 end
 
 ---@param session rezmela.console.Session
@@ -50,12 +50,12 @@ function Service:event(kind, id, bytes)
     table.insert(self.sessions, Session.new(self.engine, self.net, id, self.variables))
     return true
   end
-  for index, session in ipairs(self.sessions) do
+  for _, session in ipairs(self.sessions) do
     if session.id == id and kind == "local_message" then
       self:hear(session, bytes)
       return true
     elseif session.id == id and kind == "close" then
-      table.remove(self.sessions, index):close()
+      session:close()
       return true
     end
   end
@@ -66,6 +66,10 @@ end
 function Service:frame()
   for _, session in ipairs(self.sessions) do
     if session.command then self.engine:request(session.resume, session) end
+  end
+  for index = #self.sessions, 1, -1 do
+    local session = self.sessions[index]
+    if session.closed and not session.command then table.remove(self.sessions, index) end
   end
 end
 

@@ -14,6 +14,7 @@ local wire = require("rezmela.console.wire")
 ---@field terminal rezmela.console.Terminal
 ---@field env table
 ---@field command? thread
+---@field lasting? boolean The command cannot be interrupted.
 ---@field eager? boolean The command has more to compute, and waits for nothing.
 ---@field output string[] Waits for the commit, since it may tell of an edit.
 ---@field output_size integer
@@ -82,8 +83,11 @@ end
 ---A timer cannot wait for a console that has stopped reading, so that console goes.
 ---@param text string
 function Session:write(text)
-  if self.closed then return self.engine.log:write("print", (text:gsub("\n$", ""))) end
   local own = coroutine.running() == self.command
+  if self.closed then
+    -- What a subcommand prints may be a token, which the log must not hold.
+    return own or self.engine.log:write("print", (text:gsub("\n$", "")))
+  end
   if self:backlog() > REFUSE_AT then
     if own then error("too much output at once", 0) end
     self.net:disconnect(self.id)
@@ -134,9 +138,11 @@ function Session:evaluate(code)
   end)
 end
 
+---A subcommand runs to its end even if its console leaves, so that none is half applied.
 ---@param packed string
 function Session:apply(packed)
   local print = self.env.print
+  self.lasting = true
   self:begin(function()
     local name, args = table.unpack(assert(core.pack.decode(packed)), 1, 2)
     local ok, message = require("rezmela.cli." .. name).apply(self.engine, args, print)
@@ -164,14 +170,14 @@ end
 function Session:finish(failure)
   local command = self.command
   if not command then return end
-  self.command, self.eager = nil, false
+  self.command, self.eager, self.lasting = nil, false, false
   self.ending = self.ending or wire.FAILED .. failure
   self.engine.runtime.dispatcher.unguarded(nil, nil, interruptible.coroutine.close, command)
   self.engine.sources:keep_lent()
 end
 
 function Session:interrupt()
-  self:finish("interrupted")
+  if not self.lasting then self:finish("interrupted") end
 end
 
 ---Runs the command until it ends, waits, or has had its turn.
@@ -204,7 +210,7 @@ end
 function Session:close()
   self:stop_following()
   self:interrupt()
-  self.closed, self.output = true, {}
+  self.closed, self.output, self.output_size = true, {}, 0
 end
 
 return Session
