@@ -2,13 +2,7 @@
 -- luacheck: no max comment line length
 
 ---An item or a visitor as scripts know it. Its class adds methods and fields.
----@class rezmela.Handle: userdata
----@field id integer
----@field send fun(self: rezmela.Handle, ...: any): true?, string?
----@field link_message fun(self: rezmela.Handle, number: integer, text: any, key: any, target?: integer | string): true?, string?
----@field listen fun(self: rezmela.Handle, channel: integer): true?, string?
----@field unlisten fun(self: rezmela.Handle, channel: integer): true
----@field [any] any
+---@alias rezmela.Handle rezmela.Item|rezmela.Visitor
 
 ---One instance of a source, attached to a handle.
 ---@class rezmela.Script: userdata

@@ -4,16 +4,6 @@ local values = require("rezmela.item.values")
 
 local fields = {}
 
----@class rezmela.Field
----@field name string
----@field label? string
----@field type? "text"|"number"|"choice"|"color"|"image" Text unless given.
----@field default? any
----@field value? any What a dialog shows at first.
----@field min? number
----@field max? number For a text, its most bytes.
----@field choices? string[]
-
 local MAX_FIELDS = 32
 local MAX_TEXT = 1024
 

@@ -188,6 +188,9 @@ function Engine:start(options)
   ok, message = self:open_land(options)
   if not ok then return nil, message end
   self:assemble(options)
+  for _, name in ipairs { "library", "scenes", "scripts" } do
+    self.watched:list(self.folder .. "/" .. name, name)
+  end
   ok, message = self.storage:load()
   if not ok then return nil, message end
   if options.startup ~= false then

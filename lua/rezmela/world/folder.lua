@@ -57,6 +57,16 @@ local function gather(path, contents, prefix)
   end
 end
 
+---The files from which an editor learns the script API.
+---@return string[]
+local function definitions()
+  local paths = { "types", "scripts", "land", "auth.lua", "property.lua", "watcher.lua" }
+  for i, path in ipairs(paths) do
+    paths[i] = files.home .. "/" .. path
+  end
+  return paths
+end
+
 ---@param path string
 ---@param wanted rezmela.NewWorld
 ---@return table<string, string>? contents By relative path.
@@ -68,7 +78,7 @@ local function plan(path, wanted)
     [".luarc.json"] = core.json.encode {
       ["runtime.version"] = "Lua 5.4",
       ["runtime.path"] = { "scripts/?.lua", "?.lua" },
-      ["workspace.library"] = { files.home .. "/types", files.home .. "/scripts" },
+      ["workspace.library"] = definitions(),
       ["diagnostics.disable"] = { "duplicate-set-field" },
     } .. "\n",
   }

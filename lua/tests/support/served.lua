@@ -85,7 +85,14 @@ end
 function Person:query(x, z)
   local known, count = self.zone or {}, 0
   repeat
-    self:send { t = "query", watcher = 0, x = x, z = z, sequence = known.sequence, epoch = known.epoch }
+    self:send {
+      t = "query",
+      watcher = 0,
+      x = x,
+      z = z,
+      sequence = known.sequence,
+      epoch = known.epoch,
+    }
     local zone = assert(self:await("zone"))
     if zone.epoch ~= known.epoch then self.standing = {} end
     for _, cell in ipairs(zone.cells) do

@@ -1,0 +1,272 @@
+---@meta
+
+---Anything in a world: an object, a part of one, an element of an interface. A call returns a true
+---value, or nil and why not. Assigning a value that does not fit raises an error.
+---@class rezmela.Item: userdata
+---@field id integer Survives a restart, and is never used again.
+---@field name string
+---@field pos rezmela.Vec Metres east, north and up. It can be assigned.
+---@field rot rezmela.Vec Euler degrees: about z, then y, then x. It can be assigned.
+---@field scale number It can be assigned.
+---@field extra string[] A copy of the extra data that a scene keeps for it. It can be assigned.
+---@field settings table<string, any> The extra data, as the object's settings.lua names it.
+---@field bounds? { min: rezmela.Vec, max: rezmela.Vec } Of its model, before scale and rotation.
+---@field exists boolean False once it has been removed.
+---@field layer? string
+---@field link integer
+---@field root rezmela.Item The root of its linkset.
+---@field maker? rezmela.Item The item with which it will go.
+---@field suspended? string Why one of its scripts is not running.
+---@field audience? string|rezmela.Visitor Who alone sees it. Object scripts cannot assign it.
+---@field state table<any, any> The state of its script. Not for object scripts.
+local Item = {}
+
+---Reads a property. `Pos` and `Rot` are texts, "x,y,z" and "x,y,z,w".
+---```lua
+---assert(self:get("_State") == "READY")
+---```
+---@param name string
+---@param visitor? rezmela.Visitor Reads that visitor's own value of an interface element.
+---@return any value
+---@return string? message
+function Item:get(name, visitor) end
+
+---Sets a property, or all those in a table or none of them. Nil brings back the default.
+---```lua
+---assert(self:set("Pos", "10,20,21"))
+---assert(self:set { Label = "First aid", Glow = 0.5 })
+---```
+---@param name string|table<string, any>
+---@param value? any After a table, the visitor.
+---@param visitor? rezmela.Visitor Sets that visitor's own value of an interface element.
+---@return true? ok
+---@return string? message
+function Item:set(name, value, visitor) end
+
+---Returns all the gettable properties.
+---```lua
+---assert(self:properties()._Type == "Instance")
+---```
+---@return table<string, any>
+function Item:properties() end
+
+---Lists the item's ables.
+---```lua
+---assert(table.concat(self:ables(), " ") == "Appearance Instanceable")
+---```
+---@return string[]
+function Item:ables() end
+
+---Gives the item an able, and values for its properties.
+---```lua
+---world:define_able("Burnable", { Fuel = { type = "number", min = 0, default = 10 } })
+---assert(self:add_able("Burnable", { Fuel = 25 }))
+---```
+---@param name string
+---@param values? table<string, any>
+---@return true? ok
+---@return string? message
+function Item:add_able(name, values) end
+
+---Takes an able away, with its properties.
+---```lua
+---world:define_able("Wet", {})
+---assert(self:add_able("Wet") and self:remove_able("Wet"))
+---```
+---@param name string
+---@return true? ok
+---@return string? message
+function Item:remove_able(name) end
+
+---Changes settings by name.
+---```lua
+---assert(self:configure { text = "Road closed" })
+---```
+---@param settings table<string, any>
+---@return true? ok
+---@return string? message
+function Item:configure(settings) end
+
+---Removes the item, with its parts and all that it rezzed.
+---```lua
+---local rock = assert(world:rez("Rock"))
+---timer.after(5, function() rock:remove() end)
+---```
+---@return true? ok
+---@return string? message
+function Item:remove() end
+
+---Queues a call of `on.message` in each of the item's scripts. Tables are copied.
+---```lua
+---for _, light in ipairs(world:items { name = "Traffic Light" }) do light:send("red") end
+---```
+---@param ... any
+---@return true? ok
+---@return string? message
+function Item:send(...) end
+
+---Queues a call of `on.link_message` in the scripts of the linkset.
+---```lua
+---assert(self:link_message(7, "open", visitor.key))
+---```
+---@param number integer
+---@param text? string
+---@param key? any
+---@param target? integer|"set"|"others"|"children"|"root"|"this" The whole set unless given.
+---@return true? ok
+---@return string? message
+function Item:link_message(number, text, key, target) end
+
+---Has `on.chat` called for what is said on a channel within earshot. An item does not hear itself.
+---```lua
+---assert(self:listen(42))
+---```
+---@param channel integer
+---@return true? ok
+---@return string? message
+function Item:listen(channel) end
+
+---Stops listening to a channel.
+---```lua
+---self:unlisten(42)
+---```
+---@param channel integer
+function Item:unlisten(channel) end
+
+---Speaks to those within 10 m.
+---```lua
+---assert(self:whisper(0, "Over here."))
+---```
+---@param channel integer
+---@param text string|number
+---@return true? ok
+---@return string? message
+function Item:whisper(channel, text) end
+
+---Speaks to those within 20 m. Visitors hear channel 0. A line may have 1,023 bytes.
+---```lua
+---assert(self:say(0, "Good morning."))
+---```
+---@param channel integer
+---@param text string|number
+---@return true? ok
+---@return string? message
+function Item:say(channel, text) end
+
+---Speaks to those within 100 m.
+---```lua
+---assert(self:shout(0, "Fire!"))
+---```
+---@param channel integer
+---@param text string|number
+---@return true? ok
+---@return string? message
+function Item:shout(channel, text) end
+
+---Speaks to the whole region.
+---```lua
+---assert(self:region_say(42, "alarm"))
+---```
+---@param channel integer
+---@param text string|number
+---@return true? ok
+---@return string? message
+function Item:region_say(channel, text) end
+
+---Moves smoothly, for the cost of one message. `pos` and `rot` give the destination at once.
+---```lua
+---assert(self:glide { pos = self.pos + vec(10, 0, 0), rot = vec(0, 0, 90), time = 4 })
+---```
+---@param to { pos?: rezmela.Vec, rot?: rezmela.Vec, time?: number } One second unless given.
+---@return true? ok
+---@return string? message
+function Item:glide(to) end
+
+---Plays an animation clip of a model.glb. Nil stops it.
+---```lua
+---local playing, why = self:play("Walk", { speed = 2 })
+---if not playing then self:set("Label", why) end
+---```
+---@param clip? string
+---@param options? { loop?: boolean, speed?: number } It loops unless told not to.
+---@return true? ok
+---@return string? message
+function Item:play(clip, options) end
+
+---Finds a part of the linkset: a linked item, or a named part of the model.
+---```lua
+---assert(self:part("face").link == 2)
+---```
+---@param which string|integer A name or a link number.
+---@return any part A rezmela.Item or a rezmela.Part; nil if there is none.
+function Item:part(which) end
+
+---Lists the parts, without the root.
+---```lua
+---for _, part in ipairs(self:parts()) do part:set("Glow", 1) end
+---```
+---@return (rezmela.Item|rezmela.Part)[]
+function Item:parts() end
+
+---Has `on.enter` and `on.exit` called as visitors come within a distance of up to 100 m.
+---```lua
+---assert(self:watch_area(5))
+---```
+---@param radius? number Nil stops watching.
+---@return true? ok
+---@return string? message
+function Item:watch_area(radius) end
+
+---Adds a part inside this item. It lasts as a created item does. Not for object scripts.
+---```lua
+---local panel = assert(world:create { name = "Tools", able = "Panel" })
+---assert(panel:add_part { name = "ring", able = "Button", Text = "Ring" })
+---```
+---@param description rezmela.Description
+---@return rezmela.Item? part
+---@return string? message
+function Item:add_part(description) end
+
+---Starts a script of scripts/ on the item. Not for object scripts.
+---```lua
+---assert(assert(world:rez("Rock")):attach("example"))
+---```
+---@param script string
+---@param param? any For its `on.rez`.
+---@return true? ok
+---@return string? message
+function Item:attach(script, param) end
+
+---The state of one of the item's scripts. Not for object scripts.
+---```lua
+---assert(self:script_state("example") == state)
+---```
+---@param script string
+---@return table?
+function Item:script_state(script) end
+
+---A named part of a model. Its properties are `Color`, `Glow`, `Visible`, `Size` (factors),
+---`Offset`, `Turn` (Euler degrees about its pivot), `Spin` (degrees a second), `Time` (seconds that
+---a change of the three before it takes) and, on a panel, `Text`, `TextColor` and `Image`.
+---@class rezmela.Part
+---@field name string
+---@field link integer
+local Part = {}
+
+---Returns what a script has set, or nil.
+---```lua
+---assert(self:part("face"):get("Text") == nil)
+---```
+---@param name string
+---@return any
+function Part:get(name) end
+
+---Sets a property, or all those in a table or none of them. Nil brings back the model's own look.
+---```lua
+---assert(self:part("face"):set { Text = "Stop", Color = "#cc2222", Size = vec(1, 2, 2) })
+---```
+---@param name string|table<string, any>
+---@param value? any
+---@return true? ok
+---@return string? message
+function Part:set(name, value) end

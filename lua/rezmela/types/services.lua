@@ -1,0 +1,218 @@
+---@meta
+
+---The regions that this one is joined with; see docs/grid.md. Without a grid, it is alone.
+---@class rezmela.Grid
+local Grid = {}
+
+---Lists the regions, this one included.
+---```lua
+---assert(world.grid:regions()[1].name == world.name)
+---```
+---@return rezmela.Region[]
+function Grid:regions() end
+
+---Says something that a region hears as region-wide chat.
+---```lua
+---assert(world.grid:say(world.name, 0, "Back to the hall, please."))
+---```
+---@param region string
+---@param channel integer
+---@param text string
+---@return true? ok
+---@return string? message
+function Grid:say(region, channel, text) end
+
+---@class rezmela.Region
+---@field name string
+---@field x integer Its south-west corner, in cells of 256 m.
+---@field y integer
+---@field width integer Metres.
+---@field depth integer
+---@field visitors integer
+
+---Links that let people in. Not for object scripts.
+---@class rezmela.InvitationList
+local Invitations = {}
+
+---Makes an invitation: for visitors and for a day, unless told otherwise.
+---```lua
+---local invitation = assert(world.invitations:create { role = "builder", ttl = 2 * 3600 })
+---visitor:tell("The code is " .. invitation.code)
+---```
+---@param request? { role?: string, ttl?: number, name?: string }
+---@return rezmela.Invitation? invitation
+---@return string? message
+function Invitations:create(request) end
+
+---Lists those that still work.
+---```lua
+---assert(#world.invitations:list() == 0)
+---```
+---@return rezmela.Invitation[]
+function Invitations:list() end
+
+---Ends an invitation, and the visits of all who came in by it.
+---```lua
+---assert(world.invitations:revoke(assert(world.invitations:create()).id))
+---```
+---@param id string
+---@return true? ok
+---@return string? message
+function Invitations:revoke(id) end
+
+---@class rezmela.Invitation
+---@field id string
+---@field role string
+---@field name? string
+---@field expires integer Unix seconds.
+---@field code string What can be typed on the world's page in place of the link.
+---@field token string
+---@field link? string While the world is served.
+
+---The stock objects and the world's own. Not for object scripts.
+---@class rezmela.Library
+local Library = {}
+
+---Lists the categories. Objects that no Objects.txt names are in "Other".
+---```lua
+---for _, category in ipairs(world.library:categories()) do assert(category.objects[1]) end
+---```
+---@return { name: string, objects: string[] }[]
+function Library:categories() end
+
+---Describes an object.
+---```lua
+---assert(assert(world.library:get("Rock")).bounds.max.z > 0)
+---```
+---@param name string
+---@return rezmela.LibraryEntry? entry
+---@return string? message
+function Library:get(name) end
+
+---Looks for mistakes, as `rezmela check` does. It takes a while, so call it in `timer.spawn`.
+---```lua
+---timer.spawn(function() assert(#world.library:check() == 0) end)
+---```
+---@return string[] findings
+function Library:check() end
+
+---Adds a glTF model as a new object. With a scale, it may replace a model of the same name.
+---```lua
+---local entry, why = world.library:add_model("Shed", "not a model")
+---if not entry then visitor:tell(why, "error") end
+---```
+---@param name string
+---@param bytes string
+---@param scale? number
+---@return rezmela.LibraryEntry? entry
+---@return any info_or_message With `warnings`, and `suggested_scale` if its size is absurd.
+function Library:add_model(name, bytes, scale) end
+
+---@class rezmela.LibraryEntry
+---@field name string
+---@field card table<string, any> The values of its config.ini.
+---@field settings rezmela.Field[]
+---@field bounds { min: rezmela.Vec, max: rezmela.Vec }
+---@field display rezmela.Item Its Displayable.
+---@field icon? string The image of its icon.png.
+---@field thumbnail? string
+
+---The world's pictures. Not for object scripts.
+---@class rezmela.ImageStore
+local Images = {}
+
+---Keeps a PNG, JPEG or WebP file, and returns the name by which properties refer to it.
+---```lua
+---local image, why = world.images:add("not a picture")
+---if not image then visitor:tell(why, "error") end
+---```
+---@param bytes string
+---@return string? image
+---@return string? message
+function Images:add(bytes) end
+
+---The files in scenes/. Inside `timer.spawn`, a long read or write lets the world go on. Not for
+---object scripts.
+---@class rezmela.SceneFiles
+local Scenes = {}
+
+---Lists the scenes' names.
+---```lua
+---assert(world.scenes:list()[1] == "Harbour")
+---```
+---@return string[]
+function Scenes:list() end
+
+---Reads and checks a scene, or an earlier version of it.
+---```lua
+---assert(assert(world.scenes:read("Harbour")).objects[1].name == "Rock")
+---```
+---@param name string
+---@param version? integer
+---@return rezmela.Scene? scene
+---@return string? message
+function Scenes:read(name, version) end
+
+---Writes a scene. What it replaces is kept as an earlier version.
+---```lua
+---local rock = { name = "Rock", pos = vec(10, 20, 21), rot = vec(0, 0, 0) }
+---assert(world.scenes:write("Beach", { objects = { rock } }))
+---```
+---@param name string
+---@param scene rezmela.Scene
+---@return true? ok
+---@return string? message
+function Scenes:write(name, scene) end
+
+---Deletes a scene, which is kept as an earlier version.
+---```lua
+---assert(world.scenes:delete("Harbour"))
+---```
+---@param name string
+---@return true? ok
+---@return string? message
+function Scenes:delete(name) end
+
+---Lists a scene's earlier versions, newest first.
+---```lua
+---world.scenes:write("Harbour", { objects = {} })
+---assert(world.scenes:versions("Harbour")[1].objects == 1)
+---```
+---@param name string
+---@return { version: integer, time: integer, objects: integer }[]
+function Scenes:versions(name) end
+
+---Lists the names of which only earlier versions are left.
+---```lua
+---world.scenes:delete("Harbour")
+---assert(world.scenes:deleted()[1] == "Harbour")
+---```
+---@return string[]
+function Scenes:deleted() end
+
+---@class rezmela.SceneObject
+---@field name string
+---@field pos rezmela.Vec
+---@field rot rezmela.Vec
+---@field size? number
+---@field changes? string Hand edits made in the original RezMela.
+---@field extra? string[]
+---@field line? integer
+
+---@class rezmela.Scene
+---@field objects rezmela.SceneObject[]
+---@field environment? { water: number?, sun: number?, wind: number?, direction: number? } The sun
+---counts hours from dawn.
+---@field directives? string[][] The fields of the other `!` lines.
+---@field land? string What `world.terrain:copy` returned.
+
+---The files in scripts/. Not for object scripts.
+---@class rezmela.ScriptFiles
+local Scripts = {}
+
+---Lists the names of the world's scripts and the stock ones.
+---```lua
+---assert(table.concat(world.scripts:list(), " "):find("example"))
+---```
+---@return string[]
+function Scripts:list() end

@@ -1,0 +1,35 @@
+---@meta
+
+---What `require("rezmela.testing").world` takes.
+---@class rezmela.TestOptions
+---@field from? string A world whose library, scripts, scenes and images are copied.
+---@field files? table<string, string> Further files, by their paths in the world.
+---@field example? string
+---@field size? integer
+---@field depth? integer The size unless given.
+---@field terrain? "flat"|"rolling"|"pinhead" Flat, at 21 m, unless given.
+---@field seed? integer Of `math.random` in scripts; 1 unless given.
+---@field scripts? boolean False leaves out `startup`, and so the board.
+
+---A throw-away world on the virtual clock. As a `<close>` variable it cleans up after itself.
+---@class rezmela.TestWorld: rezmela.World
+---@field folder string
+---@field logged string[] What scripts printed, and all warnings and errors.
+---@field join fun(self, name: string, role?: string): rezmela.Pretender Lets somebody in.
+---@field write fun(self, path: string, text?: string) Saves a file, or deletes it, and reloads.
+---@field restart fun(self): rezmela.TestWorld Closes the world and opens it again.
+---@field crash fun(self): rezmela.TestWorld The same, without the last save.
+
+---A pretend visitor. Each action runs a frame, and returns what the server would have answered.
+---@class rezmela.Pretender
+---@field visitor rezmela.Visitor
+---@field heard string[] Chat and notices.
+---@field downloads table<string, string> Files, by name.
+---@field touch fun(self, item: rezmela.Item, details?: table): true?, string? With a touch's fields.
+---@field say fun(self, text: string): true?, string?
+---@field move fun(self, pos: rezmela.Vec): true
+---@field dialog fun(self): rezmela.Question? The oldest open question.
+---@field answer fun(self, button?: string, values?: table): true?, string? No button dismisses it.
+---@field find fun(self, name: string): rezmela.Item? An interface element that they can see.
+---@field find_all fun(self, name: string): rezmela.Item[]
+---@field leave fun(self): true

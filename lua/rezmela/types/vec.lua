@@ -1,0 +1,19 @@
+---@meta
+
+---Three finite numbers that cannot be changed. As a position: metres east, north and up.
+---@class rezmela.Vec
+---@field x number
+---@field y number
+---@field z number
+---@operator add(rezmela.Vec): rezmela.Vec
+---@operator sub(rezmela.Vec): rezmela.Vec
+---@operator unm: rezmela.Vec
+---@operator mul(number): rezmela.Vec
+---@operator div(number): rezmela.Vec
+---@field length fun(self: rezmela.Vec): number
+---@field distance fun(self: rezmela.Vec, other: rezmela.Vec): number
+---@field dot fun(self: rezmela.Vec, other: rezmela.Vec): number
+---@field cross fun(self: rezmela.Vec, other: rezmela.Vec): rezmela.Vec
+---@field unit fun(self: rezmela.Vec): rezmela.Vec One long, or zero for a zero vec.
+---@field rotated fun(self: rezmela.Vec, degrees: rezmela.Vec): rezmela.Vec By Euler angles.
+---@field unpack fun(self: rezmela.Vec): number, number, number

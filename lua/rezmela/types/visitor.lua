@@ -1,0 +1,97 @@
+---@meta
+
+---A person in the world. Scripts in scripts/ may assign `role` and the five fields after it, which
+---the world remembers for that person.
+---@class rezmela.Visitor: userdata
+---@field id integer For this visit.
+---@field key string For this person, across visits. Keep this in `state`, and not the visitor.
+---@field name string
+---@field pos rezmela.Vec
+---@field heading number Degrees anticlockwise from east.
+---@field flying boolean
+---@field online boolean False while their connection is lost.
+---@field touch? rezmela.Touch Their latest, for a script that hears of it by a message.
+---@field role "visitor"|"builder"|"owner"
+---@field team? string
+---@field frozen boolean
+---@field muted boolean
+---@field can_fly boolean
+---@field can_teleport boolean
+local Visitor = {}
+
+---Shows a notice to this person alone.
+---```lua
+---assert(visitor:tell("The bridge is closed.", "warning"))
+---```
+---@param text string
+---@param kind? "info"|"warning"|"error"|"announcement"
+---@return true? ok
+---@return string? message
+function Visitor:tell(text, kind) end
+
+---Moves the person, though never to below the ground.
+---```lua
+---assert(visitor:teleport(self.pos + vec(2, 0, 0), 180))
+---assert(visitor:teleport(world.name .. "/100/120/40"))
+---```
+---@param to rezmela.Vec|string A position, or an address.
+---@param heading? number
+---@return true? ok
+---@return string? message
+function Visitor:teleport(to, heading) end
+
+---Asks a private question. The callback is called once: with the reply, or with nil if the person
+---dismisses it or leaves, or time runs out. Inside `timer.spawn` the callback may be left out, and
+---the reply is returned. A question is withdrawn when its script ends or reloads.
+---```lua
+---visitor:ask({ text = "Is the water rising?", buttons = { "Yes", "No" } }, function(reply)
+---  if reply then visitor:tell(reply.button == "Yes" and "Right." or "Look again.") end
+---end)
+---```
+---@param question rezmela.Question
+---@param callback? fun(reply?: rezmela.Reply)
+---@return any result
+---@return string? message
+function Visitor:ask(question, callback) end
+
+---Has the person's browser save a file. Not for object scripts.
+---```lua
+---assert(visitor:download("notes.txt", "The water rose by 2 m.\n"))
+---```
+---@param name string
+---@param bytes string
+---@return true? ok
+---@return string? message
+function Visitor:download(name, bytes) end
+
+---Sends the person away, and their browser's pass stops working. To keep them from coming back by
+---the same link, revoke it. Not for object scripts.
+---```lua
+---assert(visitor:kick("The lesson is over."))
+---```
+---@param reason? string
+---@return true? ok
+---@return string? message
+function Visitor:kick(reason) end
+
+---@class rezmela.Question
+---@field title? string
+---@field text? string
+---@field buttons? string[] Just "OK" unless given.
+---@field fields? rezmela.Field[]
+---@field timeout? number Seconds.
+
+---A field of a question, or an entry of an object's settings.lua.
+---@class rezmela.Field
+---@field name string
+---@field label? string
+---@field type? "text"|"number"|"choice"|"color"|"image" Text unless given.
+---@field default? any
+---@field value? any What a question shows at first, if not the default.
+---@field min? number
+---@field max? number For a text, its most bytes.
+---@field choices? string[]
+
+---@class rezmela.Reply
+---@field button string
+---@field values table<string, any> By the fields' names, each checked against its field.

@@ -1,0 +1,254 @@
+---@meta
+
+---The region. Scripts in scripts/ and the console may assign `water` and the six fields after it.
+---@class rezmela.World
+---@field name string
+---@field water number Metres.
+---@field sun number The hour, with noon at 12.
+---@field wind_speed number Metres a second.
+---@field wind_direction number Where it blows to, in degrees anticlockwise from east.
+---@field clouds number From 0 to 1.
+---@field rain number From 0 to 1.
+---@field start rezmela.Vec Where newcomers arrive.
+---@field terrain rezmela.Terrain See docs/land.md. An object script has `size`, `height`, `normal`.
+---@field grid rezmela.Grid
+---@field parcels rezmela.Parcels See docs/land.md. Not for object scripts.
+---@field property rezmela.PublicProperty Not for object scripts.
+---@field auth rezmela.PublicAuth Not for object scripts.
+---@field invitations rezmela.InvitationList Not for object scripts.
+---@field library rezmela.Library Not for object scripts.
+---@field images rezmela.ImageStore Not for object scripts.
+---@field scenes rezmela.SceneFiles Not for object scripts.
+---@field scripts rezmela.ScriptFiles Not for object scripts.
+local World = {}
+
+---Puts a copy of a library object in the world. What an object script rezzes starts at its own
+---position unless told otherwise, and goes when it goes.
+---```lua
+---local rock = assert(world:rez("Rock", { pos = self.pos + vec(3, 0, 0), rot = vec(0, 0, 90) }))
+---assert(rock.maker == self)
+---```
+---@param name string
+---@param options? rezmela.RezOptions
+---@return rezmela.Item? item
+---@return string? message
+function World:rez(name, options) end
+
+---Capitalised keys are properties. An object script may give only those, and the first five here.
+---@class rezmela.RezOptions
+---@field pos? rezmela.Vec
+---@field rot? rezmela.Vec
+---@field scale? number
+---@field extra? string[]
+---@field param? any For `on.rez`.
+---@field layer? string
+---@field unique? string A key by which `world:item` finds it.
+---@field audience? string|rezmela.Visitor "builder", "owner" or one visitor.
+---@field scripts? string[] Further scripts, from scripts/.
+---@field placeholder? boolean Makes an unknown name a labelled box, until the library has it.
+---@field [string] any
+
+---Lists the linksets that stand in the world: oldest first, or with `near` in no stated order.
+---```lua
+---for _, rock in ipairs(world:items { name = "Rock", near = self.pos, radius = 30 }) do
+---  rock:set("Glow", 1)
+---end
+---```
+---@param filter? rezmela.Filter
+---@return rezmela.Item[]
+function World:items(filter) end
+
+---@class rezmela.Filter
+---@field name? string Exact.
+---@field near? rezmela.Vec
+---@field radius? number
+---@field layer? string
+---@field transient? boolean Whether unstored items count. Unless given, they do if a name is.
+
+---Finds an item by its id or its unique key.
+---```lua
+---assert(world:item(self.id) == self)
+---```
+---@param which integer|string
+---@return rezmela.Item?
+function World:item(which) end
+
+---Lists the people, in order of arrival.
+---```lua
+---for _, person in ipairs(world:visitors { near = self.pos, radius = 50 }) do person:tell("Run!") end
+---```
+---@param filter? { near: rezmela.Vec, radius: number }
+---@return rezmela.Visitor[]
+function World:visitors(filter) end
+
+---Finds a person by their key, if they are here.
+---```lua
+---assert(world:visitor(visitor.key) == visitor)
+---```
+---@param key string
+---@return rezmela.Visitor?
+function World:visitor(key) end
+
+---Has the handlers of these names called, until the script ends or reloads.
+---```lua
+---world:subscribe("join", "leave", "environment", "land")
+---```
+---@param ... string
+---@return true
+function World:subscribe(...) end
+
+---Defines an able. Each property has a `type` ("string", "number", "integer", "boolean", "color",
+---"image", "vec", "item", "table" or "any") and perhaps `default`, `min`, `max`, `one_of`,
+---`gettable` and `settable`. Values are stored with their item; define the able in `on.start`.
+---```lua
+---assert(world:define_able("Injured", { Pulse = { type = "integer", min = 0, default = 70 } }))
+---assert(self:add_able("Injured") and not self:set("Pulse", -1))
+---```
+---@param name string
+---@param properties table<string, table>
+---@return true? ok
+---@return string? message
+function World:define_able(name, properties) end
+
+---Notes what somebody did, for the debrief and for any other script with `on.record`.
+---```lua
+---assert(world:record("answer", visitor, "Sandbags (right)"))
+---```
+---@param kind string
+---@param visitor? rezmela.Visitor
+---@param text? string
+---@return true? ok
+---@return string? message
+function World:record(kind, visitor, text) end
+
+---Makes an item that is no library object: an interface, or with `pos` something in the world. Not
+---for object scripts.
+---```lua
+---assert(world:create { name = "Buoy", pos = vec(50, 50, 20), Shapes = { { shape = "sphere" } } })
+---```
+---@param description rezmela.Description
+---@return rezmela.Item? item
+---@return string? message
+function World:create(description) end
+
+---Capitalised keys are properties; see docs/items.md and docs/interface.md.
+---@class rezmela.Description
+---@field name? string
+---@field able? string|string[]
+---@field pos? rezmela.Vec
+---@field rot? rezmela.Vec
+---@field layer? string
+---@field unique? string
+---@field audience? string|rezmela.Visitor
+---@field scripts? string[]
+---@field param? any
+---@field parts? rezmela.Description[]
+---@field lasts? "script"|"item"|"stored" Until the creating script ends or reloads (the default);
+---until that script's item goes or the world closes; or for good, and then it has no parts.
+---@field [string] any
+
+---Shows a notice to everyone, or to an audience. Not for object scripts.
+---```lua
+---assert(world:notify("Five minutes left.", { kind = "announcement" }))
+---```
+---@param text string
+---@param options? { audience?: string|rezmela.Visitor, kind?: string }
+---@return true? ok
+---@return string? message
+function World:notify(text, options) end
+
+---Writes to the server's log. Not for object scripts.
+---```lua
+---world:log("info", "the exercise has begun")
+---```
+---@param level "debug"|"info"|"warning"|"error"
+---@param text string
+---@return true
+function World:log(level, text) end
+
+---The time of day, in Unix seconds. Not for object scripts.
+---```lua
+---store:set("begun", world:time())
+---```
+---@return integer
+function World:time() end
+
+---Where the world is served, or nil if it is not. Not for object scripts.
+---```lua
+---local address = world:address()
+---if address and address.loopback then world:notify("Only this machine can come in.") end
+---```
+---@return rezmela.Address?
+function World:address() end
+
+---@class rezmela.Address
+---@field url string
+---@field loopback boolean Whether only this machine can reach it.
+
+---Counts a step of a long job, and says whether the frame has had its share. Not for object scripts.
+---```lua
+---timer.spawn(function()
+---  for x = 1, 300 do
+---    world:rez("Rock", { pos = vec(x / 2, 10, 21) })
+---    if world:busy() then timer.wait(0) end
+---  end
+---end)
+---```
+---@return boolean
+function World:busy() end
+
+---Lets frames pass until a function returns something, and returns that. It works in `timer.spawn`,
+---on the console, and in a program, where it runs the frames itself. Not for object scripts.
+---```lua
+---timer.spawn(function()
+---  local first = world:wait(function() return world:visitors()[1] end)
+---  first:tell("You are the first.")
+---end)
+---```
+---@param done fun(): any
+---@return any ...
+function World:wait(done) end
+
+---Reads controller.ini. A key that is missing or wrong has its default. Not for object scripts.
+---```lua
+---assert(world:card("controller.ini").RotationStepFine == 5)
+---```
+---@param file "controller.ini"
+---@return table<string, any> values
+---@return string[] problems
+function World:card(file) end
+
+---Reads numbers as people type them. A comma that may be a decimal mark splits nothing. Not for
+---object scripts.
+---```lua
+---assert(#assert(world:parse_numbers("<10, 20.5, 21>")) == 3)
+---```
+---@param text string
+---@return number[]? numbers
+---@return string? message
+function World:parse_numbers(text) end
+
+---Lets time pass on the virtual clock. Console only, and not on a served world.
+---```lua
+---assert(world:advance(10))
+---```
+---@param seconds number
+---@return true? ok
+---@return string? message If the world cannot be saved.
+function World:advance(seconds) end
+
+---Returns a module of scripts/. Console only; a script has `require`.
+---```lua
+---local board = world:require("board")
+---```
+---@param name string
+---@return any
+function World:require(name) end
+
+---Saves the world and lets go of it. Console only, and not on a served world.
+---```lua
+---assert(world:close())
+---```
+---@return true? ok
+---@return string? message
+function World:close() end
