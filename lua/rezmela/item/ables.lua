@@ -5,7 +5,7 @@ local values = require("rezmela.item.values")
 ---@field default? any
 ---@field gettable? boolean True unless false.
 ---@field settable? boolean True unless false. The item's creator may still give it a value.
----@field private? boolean Never sent to a browser.
+---@field unsent? boolean Never sent to a browser.
 ---@field check? fun(value: any, name: string): any, string? Takes the place of the type's check.
 ---@field get? fun(items: rezmela.Items, item: rezmela.ItemRecord): any
 ---@field set? fun(items: rezmela.Items, item: rezmela.ItemRecord, value: any)
@@ -144,7 +144,7 @@ function Ables:define(name, declared)
       property.default, message = values.check("default of " .. key, property, property.default)
       if message then return nil, message end
     end
-    property.private = true -- The viewer could do nothing with it.
+    property.unsent = true -- The viewer could do nothing with it.
     properties[key] = property
   end
   self.defined[name] = properties

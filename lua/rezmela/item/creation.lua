@@ -216,11 +216,12 @@ end
 local function plan_linkset(engine, given, owner, allowed)
   if type(given) ~= "table" then return nil, "an item is described by a table" end
   local ables, names = engine.items.ables, given.able
-  local set = given.pos and ables.standing or ables:set {} ---@type rezmela.AbleSet?
+  local set = given.pos and ables.standing or ables:set {}
   local message
   for _, name in ipairs(type(names) == "table" and names or { names }) do
-    set, message = ables:with(set, name)
-    if not set then return nil, message end
+    local larger, refusal = ables:with(set, name)
+    if not larger then return nil, refusal end
+    set = larger
   end
   local item = { ables = set, owner = owner, stored = false, phase = "UNINITIALIZED" }
   item.name, message = values.check("name", NAME, given.name or "")

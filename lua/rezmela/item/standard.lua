@@ -40,7 +40,7 @@ standard.base = {
     return item.layer or "default"
   end),
   _Unique = derived(function(_, item)
-    return item.unique or "item-" .. item.id
+    return item.unique or ("item-%d"):format(item.id)
   end),
 }
 
@@ -217,7 +217,7 @@ standard.ables = {
       end,
     },
     Scale = { type = "number", min = 0.0001, max = 10000, default = 1 },
-    Extra = { type = "table", private = true, check = check_extra },
+    Extra = { type = "table", unsent = true, check = check_extra },
   },
   Appearance = {
     Label = { type = "string", max = 1024, default = "" },

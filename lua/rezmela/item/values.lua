@@ -47,8 +47,8 @@ end
 ---@param ... number
 ---@return string
 function values.join(...)
-  local words = { ... }
-  for i, number in ipairs(words) do
+  local words = {}
+  for i, number in ipairs { ... } do
     words[i] = math.tointeger(number) or core.number.text(number)
   end
   return table.concat(words, ",")

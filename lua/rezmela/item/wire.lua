@@ -42,7 +42,7 @@ function wire.describe(items, item, visitor)
   for _, props in ipairs { item.props or NONE, item.views and item.views[visitor] } do
     for name, value in pairs(props) do
       local property = properties[name]
-      if property and not property.private then
+      if property and not property.unsent then
         if value == property.default then value = nil end
         shown[name] = value
       end

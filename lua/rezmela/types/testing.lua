@@ -25,7 +25,7 @@
 ---@field visitor rezmela.Visitor
 ---@field heard string[] Chat and notices.
 ---@field downloads table<string, string> Files, by name.
----@field touch fun(self, item: rezmela.Item, details?: table): true?, string? With a touch's fields.
+---@field touch fun(self, item: rezmela.Item, details?: table): true?, string? As in a touch.
 ---@field say fun(self, text: string): true?, string?
 ---@field move fun(self, pos: rezmela.Vec): true
 ---@field dialog fun(self): rezmela.Question? The oldest open question.

@@ -75,7 +75,7 @@ function World:item(which) end
 
 ---Lists the people, in order of arrival.
 ---```lua
----for _, person in ipairs(world:visitors { near = self.pos, radius = 50 }) do person:tell("Run!") end
+---for _, each in ipairs(world:visitors { near = self.pos, radius = 50 }) do each:tell("Run!") end
 ---```
 ---@param filter? { near: rezmela.Vec, radius: number }
 ---@return rezmela.Visitor[]
@@ -185,7 +185,8 @@ function World:address() end
 ---@field url string
 ---@field loopback boolean Whether only this machine can reach it.
 
----Counts a step of a long job, and says whether the frame has had its share. Not for object scripts.
+---Counts a step of a long job, and says whether the frame has had its share. Not for object
+---scripts.
 ---```lua
 ---timer.spawn(function()
 ---  for x = 1, 300 do

@@ -32,7 +32,7 @@ local values = require("rezmela.item.values")
 ---@field touch? rezmela.Touch
 ---@field download? { id: string, bytes: string }
 ---@field viewed table<rezmela.ItemRecord, true> The items that hold values for this visitor.
----@field inside rezmela.Area[]
+---@field inside rezmela.WatchedArea[]
 ---@field dialogs table<rezmela.ItemRecord, true>
 
 ---@class rezmela.Visitors

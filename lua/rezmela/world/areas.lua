@@ -3,7 +3,7 @@ local Runtime = require("rezmela.script.runtime")
 local audience = require("rezmela.item.audience")
 local values = require("rezmela.item.values")
 
----@class rezmela.Area
+---@class rezmela.WatchedArea
 ---@field item rezmela.ItemRecord
 ---@field script any
 ---@field radius number
@@ -12,7 +12,7 @@ local values = require("rezmela.item.values")
 
 ---@class rezmela.Areas
 ---@field engine rezmela.Engine
----@field by_item table<integer, rezmela.Area[]>
+---@field by_item table<integer, rezmela.WatchedArea[]>
 ---@field widest number The largest radius there has been.
 ---@field shifted boolean Whether an area came or moved since the last check.
 local Areas = {}
@@ -26,7 +26,7 @@ function Areas.new(engine)
   return setmetatable({ engine = engine, by_item = {}, widest = 0, shifted = false }, Areas)
 end
 
----@param area rezmela.Area
+---@param area rezmela.WatchedArea
 function Areas:drop(area)
   local id, kept = area.item.id, {}
   for _, other in ipairs(self.by_item[id]) do

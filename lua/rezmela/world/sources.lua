@@ -84,7 +84,7 @@ function Sources:locate(name)
   local object_name = name:match("^library/(.*)")
   if not object_name then
     local path, text = self:read(name)
-    return path or "scripts/" .. name .. ".lua", text, "system"
+    return path or ("scripts/%s.lua"):format(name), text, "system"
   end
   local object = assert(self.engine.catalog:object(object_name, true))
   return name .. "/script.lua", without_mark(object:read("script.lua", MAX_BYTES)), "object"
@@ -183,7 +183,8 @@ function Sources:catch_up(item)
     waiting = waiting or {}
     waiting[own] = waiting[own] or {}
   end
-  for name, held in pairs(waiting or {}) do
+  if not waiting then return end
+  for name, held in pairs(waiting) do
     if self:get(name).text then
       waiting[name] = nil
       if not next(waiting) and item.waiting then item.waiting = nil end

@@ -1,0 +1,113 @@
+local files = require("tests.support.files")
+local lfs = require("lfs")
+local served = require("tests.support.served")
+
+local rezmela = served.rezmela
+
+local function succeeds(...)
+  local output, status, errors = rezmela(...)
+  assert(status == 0, errors)
+  return output
+end
+
+local function fails(status, pattern, ...)
+  local output, actual, errors = rezmela(...)
+  assert.matches(pattern, output .. errors)
+  assert.equal(status, actual)
+end
+
+describe("the command", function()
+  local world
+  before_each(function()
+    world = files.scratch() .. "/my world"
+    succeeds("init", world, "--size", "512x256", "--terrain", "flat", "--location", "7,8")
+  end)
+
+  it("init makes an empty world, and never makes one over another", function()
+    for name in
+      ("Regions.ini controller.ini library scripts scenes world.db .luarc.json"):gmatch("%S+")
+    do
+      assert(lfs.attributes(world .. "/" .. name), name)
+    end
+    local code =
+      "local w, d = world.terrain:size() print(world.name, w, d, world.water, #world:items())"
+    assert.equal("my world\t512\t256\t20\t0\n", succeeds("run", world, "-e", code))
+    fails(1, "holds a world already", "init", world)
+    fails(2, "multiple of 256", "init", world .. "2", "--size", "300")
+    fails(1, "no example", "init", world .. "2", "--example", "nothing")
+    assert.is_nil(lfs.attributes(world .. "2"))
+  end)
+
+  it("run saves what was done, also before an error or an exit", function()
+    local program = files.scratch() .. "/program.lua"
+    files.write(program, "world:rez('Rock')\nerror('stop')")
+    fails(1, "program%.lua:2: stop", "run", world, program)
+    fails(3, "", "run", world, "-e", "world:rez('Rock') os.exit(3)")
+    assert.equal("2\n", succeeds("run", world, "-e", "#world:items()"))
+    fails(2, "either FILE or %-e", "run", world)
+  end)
+
+  it("invite prints a link whose token has that role and life", function()
+    local token =
+      succeeds("invite", world, "--role", "builder", "--ttl", "2h"):match("^http://.*/#(%S+)\n$")
+    local code =
+      "local c = world.auth:verify(%q) print(c.role, (c.expires - os.time() + 60) // 3600)"
+    assert.equal("builder\t2\n", succeeds("run", world, "-e", code:format(token)))
+    fails(2, "a time is like", "invite", world, "--ttl", "soon")
+  end)
+
+  it("check exits with 1 and names each mistake", function()
+    assert.equal("Nothing is wrong.\n", succeeds("check", world))
+    files.write(world .. "/library/Objects.txt", "[Mine]\nRok\n")
+    files.write(world .. "/library/Shed/modle.lua", "")
+    files.write(world .. "/scripts/mine.lua", "\nend")
+    files.write(world .. "/scenes/old.rmsf", "RMSF,1\nTank|<1,2,3>|<0,0,0>\n")
+    files.write(world .. "/controller.ini", "\n\nWaterDefault = deep\n")
+    local output, status = rezmela("check", world)
+    assert.equal(1, status)
+    for _, pattern in ipairs {
+      'Objects%.txt:2: there is no object "Rok" %(did you mean "Rock"',
+      "library/Shed has no model",
+      'modle%.lua is not used %(did you mean "model%.lua"',
+      "scripts/mine%.lua:2:",
+      'old%.rmsf:2: the library has no object "Tank"',
+      "controller%.ini:3:",
+    } do
+      assert.matches(pattern, output)
+    end
+  end)
+
+  it("eject copies a stock object once, and check tells when the stock one has changed", function()
+    succeeds("eject", world, "Rock Pile")
+    local script = "/library/Rock Pile/script.lua"
+    assert.equal(files.read("lua/rezmela" .. script), files.read(world .. script))
+    fails(1, "is there already", "eject", world, "Rock Pile")
+    fails(1, 'did you mean "Rock Pile"', "eject", world, "Rock pile")
+    succeeds("check", world)
+    files.write(world .. "/.ejected", ("0"):rep(16) .. " " .. script:sub(2) .. "\n")
+    fails(1, "script%.lua was copied from the stock version, which has changed", "check", world)
+  end)
+
+  it("new starts an object whose own spec passes", function()
+    succeeds("new", world, 'Street "Lamp"')
+    succeeds("check", world)
+    local root = lfs.currentdir()
+    local busted <close> = require("tests.support.client").spawn(
+      { "busted", "--lua=lua5.4", "library" },
+      {
+        cwd = world,
+        env = {
+          LUA_PATH_5_4 = ("%s/lua/?.lua;%s/lua/?/init.lua;;"):format(root, root),
+          LUA_CPATH_5_4 = root .. "/build/lib/?.so;;",
+        },
+      }
+    )
+    assert.matches("1 success / 0 failures / 0 errors", busted:read_all(60))
+  end)
+
+  it("import and export say which kinds of file they know", function()
+    files.write(world .. "/notes.doc", "")
+    fails(1, "cannot import this kind of file.*%.rmsf", "import", world, world .. "/notes.doc")
+    fails(1, "cannot export this kind of file", "export", world, world .. "/notes.doc")
+  end)
+end)
