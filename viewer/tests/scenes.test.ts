@@ -184,3 +184,32 @@ test("a model asks no other host, and one that fails says why", async (t) => {
     .waitFor();
   viewers.check();
 });
+
+test("on a phone the stick walks and the button flies", async (t) => {
+  const server = await Server.start({
+    init: ["--terrain", "flat"],
+    files: { "scripts/startup.lua": "" },
+  });
+  t.after(() => server.close());
+  const phone = { viewport: { width: 360, height: 560 }, hasTouch: true, isMobile: true };
+  const page = await viewers.open(await server.invite("visitor", "Ana"), phone);
+  t.after(() => page.context().close());
+  await settled(page);
+  const screen = await page.context().newCDPSession(page);
+  const press = async (selector: string, rise: number, axis: number) => {
+    const box = await page.locator(selector).boundingBox();
+    assert(box, `${selector} is not shown`);
+    const goal = 1 + (await page.evaluate((axis) => window.rezmela.position[axis], axis));
+    const touchPoints = [{ x: box.x + box.width / 2, y: box.y + box.height / 2 - rise }];
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+    await until(page, ([axis, goal]) => window.rezmela.position[axis] > goal, [axis, goal]);
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await settled(page);
+  };
+
+  await press(".world-stick", 40, 1);
+  await press(".world-lift-up", 0, 2);
+
+  assert.equal(await page.evaluate(() => window.rezmela.flying), true);
+  viewers.check();
+});

@@ -186,6 +186,43 @@ test("a locked camera holds the view while its item lasts", async () => {
   await until(page, () => window.rezmela.camera.target[0] === 150);
 });
 
+test("Enter touches what is ahead", async () => {
+  await server.lua(`world:rez("Pointer", { pos = vec(100, 100, ${GROUND}) })`);
+  await stand(106, 100, 180);
+  await page.locator(".world-view canvas").press("Enter");
+  await page.getByText("tip 0.5 0.7").waitFor();
+});
+
+test("a gliding item sets off from where it was, and another change does not end the glide", async () => {
+  await server.lua(`world:rez("Pointer", { pos = vec(100, 100, ${GROUND}) })`);
+  await stand(103, 96, 90);
+  await server.lua(`world:items()[1]:glide { pos = vec(100, 140, ${GROUND}), time = 60 }`);
+  await until(page, () => window.rezmela.items[0].Pos?.[1] === 140);
+  await server.lua(`world:items()[1]:set("Glow", 1)`);
+  await until(page, () => window.rezmela.items[0].Glow === 1);
+  const north = await page.evaluate(() => window.rezmela.shownAt(window.rezmela.items[0].id)?.[1]);
+  assert(north && north > 100 && north < 139, `it is at ${north}`);
+});
+
+test("the overview moves for a camera only when it must, and walking starts where it looked", async () => {
+  await stand(150, 100, 0);
+  await page.getByText("Overview", { exact: true }).click();
+  await settled(page);
+  const target = () => page.evaluate(() => window.rezmela.camera.target);
+
+  await server.lua(`world:create { name = "Shot", unique = "shot", able = "Camera", Target = vec(153, 102, ${GROUND}) }
+    world:rez("Gateway", { pos = vec(400, 202, ${GROUND}) })`);
+  await until(page, () => window.rezmela.items.length === 1 && window.rezmela.settled);
+  assertNear(await target(), [150, 100, GROUND]);
+
+  await server.lua(`world:item("shot"):set("Target", vec(400, 200, ${GROUND}))`);
+  await until(page, () => window.rezmela.camera.target[0] === 400);
+  await page.getByText("Walk", { exact: true }).click();
+  // The gateway's wall stands at the target, so she lands short of it.
+  await until(page, (ground) => `${window.rezmela.position}` === `396,200,${ground}`, GROUND);
+  await server.lua(`world:item("shot"):remove()`);
+});
+
 test("a still picture is not drawn again on the lighter setting", async () => {
   await stand(160, 100, 0);
   const drawn = await page.evaluate(async () => {

@@ -23,6 +23,8 @@ export interface Probe {
   height(x: number, y: number): number | undefined;
   /** The box round an item's model as it was loaded, or why there is none. */
   model(id: number): { min: Vec; max: Vec } | string | undefined;
+  /** Where an item is drawn, which during a glide is not yet its `Pos`. */
+  shownAt(id: number): Vec | undefined;
   project(pos: Vec): [x: number, y: number];
   /** What a click there would send. */
   pick(x: number, y: number): Touch | undefined;
@@ -73,6 +75,7 @@ export function installProbe(client: Client, world: World, hand: Hand, catchUp: 
       const bounds = thing?.body?.model.bounds;
       return bounds ? { min: bounds.min.toArray(), max: bounds.max.toArray() } : thing?.fault;
     },
+    shownAt: (id) => scenery.things.get(id)?.pos.toArray(),
     project(pos) {
       const { left, top, width, height } = stage.canvas.getBoundingClientRect();
       const { x, y } = new Vector3().fromArray(pos).project(rig.camera);

@@ -1,14 +1,15 @@
-import { Ray, Vector2, Vector3 } from "three";
+import { Vector2, Vector3 } from "three";
 import type { Client } from "../net/client.ts";
 import { Emitter } from "../net/emitter.ts";
 import type { ClientMessage, Trip, Vec } from "../net/protocol.ts";
 import { Hand } from "./control/hand.ts";
 import { type Click, Input } from "./control/input.ts";
 import { Pad } from "./control/pad.ts";
-import { toVec, towards, UP } from "./math.ts";
+import { toVec, towards } from "./math.ts";
 import { Pictures } from "./models/pictures.ts";
+import { landingSpot } from "./people/landing.ts";
 import { installProbe } from "./probe.ts";
-import { cast, describe } from "./scenery/contact.ts";
+import { describe } from "./scenery/contact.ts";
 import { World } from "./world.ts";
 import "./world.css";
 
@@ -175,7 +176,7 @@ export class WorldView extends Emitter<Events> {
     this.keptHeading = undefined;
   }
 
-  /** Sends the avatar to the overview's target, or to open ground just short of it. */
+  /** Sends the avatar to the overview's target. */
   private descend(): void {
     const { client } = this;
     const { rig, walker, scenery } = this.world;
@@ -183,29 +184,7 @@ export class WorldView extends Emitter<Events> {
     rig.chase.heading = heading;
     const there = Math.hypot(target.x - walker.pos.x, target.y - walker.pos.y) < 2;
     if (there || !client.you?.can_teleport || client.you.frozen) return;
-    const spots = Array.from({ length: 15 }, (_, index) => {
-      const spot = target
-        .clone()
-        .addScaledVector(towards(heading), -2 * index)
-        .round();
-      spot.clamp(
-        new Vector3(1, 1, 0),
-        new Vector3(client.region.width - 1, client.region.depth - 1, 0),
-      );
-      return spot.setZ(client.land.height(spot.x, spot.y) ?? target.z);
-    });
-    const open = (spot: Vector3) => {
-      const ray = new Ray(spot.clone().addScaledVector(UP, 100), UP.clone().negate());
-      return !cast(
-        scenery.pieces((sphere) => ray.intersectsSphere(sphere)),
-        ray,
-        99.5,
-      );
-    };
-    const spot = open(spots[0])
-      ? spots[0]
-      : spots.find((at, index) => index > 1 && open(at) && open(spots[index - 1]));
-    const { x, y, z } = spot ?? spots[0];
+    const { x, y, z } = landingSpot(client, scenery, target, heading);
     this.keptHeading = heading;
     this.ask({ t: "go", address: `${client.region.name}/${x}/${y}/${Math.ceil(z)}` });
   }

@@ -98,6 +98,8 @@ export class Model {
   }
 
   dispose(): void {
+    this.source.traverse((node) => node instanceof Mesh && node.geometry.dispose());
+    for (const { solids } of this.parts) for (const { geometry } of solids) geometry.dispose();
     for (const { geometry, material } of this.surfaces) {
       geometry.dispose();
       material.map?.dispose();

@@ -7,12 +7,13 @@ function glsl(color: string): string {
 
 const COLORING = /* glsl */ `
   vec2 grain = texture2D(noise, vWorld.xy * 0.0045).rg - 0.5;
+  grain *= smoothstep(3500.0, 600.0, length(vViewPosition)); // From afar it would be seen to repeat.
   float above = vWorld.z - water;
   float steep = 1.0 - vUp + 0.05 * grain.y;
   vec3 land = mix(${glsl("#79a55a")}, ${glsl("#97b565")}, smoothstep(-0.25, 0.25, grain.x));
   land = mix(land, ${glsl("#6f9a58")}, 0.7 * smoothstep(8.0, 70.0, above + 30.0 * grain.x));
-  land = mix(land, ${glsl("#a59a6c")}, smoothstep(0.13, 0.22, steep));
-  land = mix(land, ${glsl("#958d84")}, smoothstep(0.24, 0.32, steep));
+  land = mix(land, ${glsl("#8f9668")}, smoothstep(0.13, 0.22, steep));
+  land = mix(land, ${glsl("#918f86")}, smoothstep(0.24, 0.32, steep));
   land = mix(${glsl("#e2d0a0")}, land, smoothstep(0.3, 0.6, above + 0.25 * grain.y));
 
   // Facets give the eye something to measure walking by, and fade before they can shimmer.

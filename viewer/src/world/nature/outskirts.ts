@@ -7,8 +7,8 @@ import { gridIndices } from "./patch.ts";
 
 const SIDE_POINTS = 64;
 const CORNER_POINTS = 8;
-/** Metres out from the edge, outermost first. The last ring hangs below the edge. */
-const RINGS = [40000, 8000, 3000, 1500, 900, 620, 440, 310, 210, 130, 70, 28, 0, 0];
+/** Metres out from the edge of a small region, outermost first. The last ring hangs below the edge. */
+const RINGS = [12000, 3000, 1500, 900, 620, 440, 310, 210, 130, 70, 28, 0, 0];
 
 /**
  * Scenery beyond the region, in which nobody can walk: the edge carries on and becomes low hills,
@@ -38,10 +38,13 @@ export function outskirts(root: Tile, { width, depth }: Region, water: number): 
   const heights = rim.map(({ at }) => heightIn(root, at.x, at.y));
   const typical = heights.slice().sort((a, b) => a - b)[heights.length >> 1];
 
+  // The hills grow with the gaps between the rim's points, or they would be drawn as streaks.
+  const scale = Math.max(width, depth, 1024) / 1024;
   const points = RINGS.flatMap((distance, ring) =>
     rim.flatMap(({ at, out }, index) => {
-      const { x, y } = at.clone().addScaledVector(out, distance);
-      const swell = noise(x / 230 + 500, y / 230 + 500) ** 2 * smoothstep(distance, 40, 520);
+      const { x, y } = at.clone().addScaledVector(out, distance * scale);
+      const hilly = smoothstep(distance, 40, 520) * (1 - smoothstep(distance, 900, 3000));
+      const swell = noise(x / (230 * scale) + 500, y / (230 * scale) + 500) ** 2 * hilly;
       const far = typical < water ? typical - 12 : typical + 55 * swell;
       const z = lerp(heights[index], far, smoothstep(distance, 0, 260));
       return [x, y, ring === RINGS.length - 1 ? z - 50 : z];

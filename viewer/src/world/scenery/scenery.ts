@@ -62,11 +62,12 @@ export class Scenery {
     return changed;
   }
 
-  /** The visible pieces whose spheres pass a test. */
-  pieces(test: (sphere: Sphere) => boolean): Piece[] {
+  /** The pieces whose spheres pass a test, of what can be seen or of what can be bumped into. */
+  pieces(test: (sphere: Sphere) => boolean, kind: "visible" | "solid" = "visible"): Piece[] {
     const found: Piece[] = [];
     for (const thing of this.things.values()) {
-      if (!test(thing.sphere) || thing.item.Visible === false) continue;
+      if (!test(thing.sphere)) continue;
+      if (kind === "solid" ? thing.item.Phantom : thing.item.Visible === false) continue;
       for (const piece of thing.pieces) if (test(piece.sphere)) found.push(piece);
     }
     return found;
