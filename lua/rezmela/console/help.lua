@@ -23,7 +23,8 @@ local IS_KIND = { [KINDS.item] = true, [KINDS.visitor] = true, [KINDS.vec] = tru
 ---@param comment string[]
 ---@return string
 local function summary(comment)
-  local text = table.concat(comment, "\n"):gsub("^@.*", ""):gsub("\n[@\n].*", ""):gsub("\n", " ")
+  local text = ("\n" .. table.concat(comment, "\n")):gsub("\n```.*", ""):gsub("\n[@\n].*", "")
+  text = text:sub(2):gsub("\n", " ")
   return text:match("^(.-%.) %u") or text
 end
 
@@ -52,12 +53,14 @@ local function describe(owner, entry)
           rows[#rows + 1] = { "", "  " .. field.name, field.type, summary(field.comment) }
         end
       end
+    elseif line:find("^```") then
+      lines[#lines + 1] = ""
     elseif not line:find("^@") then
       table.insert(rows[1] and rows or lines, rows[1] and { "", "", "", line } or "  " .. line)
     end
   end
   lines[#lines + 1] = rows[1] and show.columns(rows)
-  return table.concat(lines, "\n")
+  return (table.concat(lines, "\n"):gsub("\n$", ""))
 end
 
 ---@param owner string
@@ -67,7 +70,8 @@ local function overview(owner, entries)
   local rows = {}
   for index, entry in ipairs(entries) do
     local heading = title(owner, entry):gsub("%)%:.*", ")"):gsub("%??: [^,)]*", "")
-    rows[index] = { "", heading, summary(entry.comment) }
+    local words = summary(entry.comment)
+    rows[index] = { "", heading, words == "" and entry.type or words }
   end
   return show.columns(rows)
 end
@@ -174,7 +178,9 @@ local function defined(path)
   local class = definitions.class(entry.type)
   if not class then return describe(owner, entry) end
   local words = summary(entry.comment[1] and entry.comment or class.comment)
-  return ("%s: %s\n%s"):format(path, words, overview(path, definitions.members(entry.type)))
+  local maker = path == "vec" and named(definitions.members(), path)
+  local heading = maker and describe("", maker) .. "\n" or (path .. ": " .. words):gsub(": $", "")
+  return heading .. "\n" .. overview(path, definitions.members(entry.type))
 end
 
 ---Looks for a value among the API's live objects, and returns its path.
@@ -211,28 +217,29 @@ end
 ---@return string
 local function about_name(engine, env, name)
   local command = named(commands(engine), name)
-  local text = command and describe("", command) or defined(name)
+  if command then return describe("", command) end
+  local value, entry = env, find(name) ---@type any, rezmela.console.Entry?
+  for key in name:gmatch("[^.:]+") do
+    value = type(value) == "table" and value[key] or nil
+  end
+  if type(value) == "table" and value ~= env or type(value) == "function" and not entry then
+    return help.about(engine, env, value)
+  end
+  local text = defined(name)
   if text then return text end
   for _, owner in ipairs { "world", "item", "visitor", "on", "timer" } do
     local found = defined(owner .. "." .. name)
     text = found and (text and text .. "\n\n" or "") .. found or text
   end
-  if text then return text end
-  local value = env ---@type any
-  for key in name:gmatch("[^.:]+") do
-    value = type(value) == "table" and value[key] or nil
-  end
-  if type(value) == "function" or type(value) == "table" and value ~= env then
-    return help.about(engine, env, value)
-  end
-  return ("There is no help for %s. help() shows what there is."):format(show.value(name))
+  return text or ("There is no help for %s. help() shows what there is."):format(show.value(name))
 end
 
 ---@param engine rezmela.Engine
 ---@param env table
 ---@param value function|table
+---@param path string What a table is called.
 ---@return string?
-local function about_code(engine, env, value)
+local function about_code(engine, env, value, path)
   for _, command in ipairs(commands(engine)) do
     if rawget(env, command.name) == value then return describe("", command) end
   end
@@ -240,8 +247,9 @@ local function about_code(engine, env, value)
     local entry = from_source(engine, nil, value)
     return entry and describe("", entry)
   end
-  local entries = from_table(engine, value)
-  return entries[1] and overview(value == package.loaded.board and "board" or "", entries)
+  local class = (debug.getmetatable(value) or {}).__index
+  local entries = from_table(engine, type(class) == "table" and class or value)
+  return entries[1] and overview(path, entries)
 end
 
 ---@param engine rezmela.Engine
@@ -254,12 +262,16 @@ function help.about(engine, env, ...)
     return INTRODUCTION .. "\n" .. overview("", commands(engine))
   end
   if type(value) == "string" then return about_name(engine, env, value) end
-  local class, is_code =
-    definitions.class_of(value), type(value) == "function" or type(value) == "table"
-  local path = class and class:match("%w+$"):lower() or is_code and path_of(engine, env, value)
-  return path and defined(path)
-    or is_code and about_code(engine, env, value)
-    or ("There is no help for this %s. help() shows what there is."):format(type(value))
+  local class = definitions.class_of(value)
+  if class then return assert(defined(class:match("%w+$"):lower())) end
+  local text
+  if type(value) == "function" or type(value) == "table" then
+    local path = path_of(engine, env, value)
+    local entry = path and find(path)
+    local known = entry and (entry.call or definitions.class(entry.type))
+    text = known and defined(path or "") or about_code(engine, env, value, path or "")
+  end
+  return text or ("There is no help for this %s. help() shows what there is."):format(type(value))
 end
 
 return help
