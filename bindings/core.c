@@ -14,6 +14,7 @@
   X(number) \
   X(pack) \
   X(parcel) \
+  X(patterns) \
   X(property) \
   X(rotation) \
   X(safe) \

@@ -40,7 +40,7 @@ static inline bool run(lua_State *L, rz_dispatcher *dispatcher, rz_script *scrip
   rz_guard_leave(call);
   dispatcher->depth--;
   dispatcher->running = caller;
-  if (call->stop && status != LUA_ERRRUN) {
+  if (call->stop) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     rz_guard_push_cause(L, call);
     return false;

@@ -179,15 +179,19 @@ static int suspend(lua_State *L) {
   return 0;
 }
 
-/* weighed(script, own_bytes, all_bytes) returns the bytes that its whole account now holds. */
+/* weighed(script, own_bytes, all_bytes) returns the bytes that its whole account now holds. The
+ * next weighing comes when it has allocated half as much again, or its share of what is left. */
 static int weighed(lua_State *L) {
   rz_script *script = rz_check_script(L, 1);
   int32_t kilobytes = (int32_t)(luaL_checkinteger(L, 2) / 1024);
-  lua_Integer next = luaL_checkinteger(L, 3) / 2 + FIRST_WEIGHING;
+  lua_Integer half = luaL_checkinteger(L, 3) / 2;
   luaL_argcheck(L, !script->detached, 1, "the script has ended");
   rz_extras *account = rz_extras_of(L, script->handle->payer);
   account->kilobytes += kilobytes - script->kilobytes;
   script->kilobytes = kilobytes;
+  int64_t limit = (int64_t)script->handle->dispatcher->limits[script->level].call.memory;
+  int64_t share = (limit - account->kilobytes * 1024) / 4 / (account->items + 1);
+  int64_t next = (share > half ? share : half) + FIRST_WEIGHING;
   script->until_weighed = next < INT32_MAX ? (int32_t)next : INT32_MAX;
   lua_pushinteger(L, account->kilobytes * 1024);
   return 1;

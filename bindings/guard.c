@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
@@ -154,6 +155,7 @@ static void review(lua_State *L, rz_call *call) {
 }
 
 void rz_guard_push_cause(lua_State *L, const rz_call *call) {
+  lua_pushstring(L, call->place);
   if (call->stop == RZ_STOP_TIME) {
     lua_Integer milliseconds = call->allowance->time / 1000;
     lua_pushfstring(L, "stopped after running for more than %I ms", milliseconds);
@@ -163,15 +165,20 @@ void rz_guard_push_cause(lua_State *L, const rz_call *call) {
   } else {
     lua_pushliteral(L, "interrupted");
   }
+  lua_pushstring(L, call->deep ? ", deep in a recursion" : "");
+  lua_concat(L, 3);
 }
 
-static void raise_stop(lua_State *L, const rz_call *call) {
+static void raise_stop(lua_State *L, rz_call *call) {
   lua_Debug frame;
-  rz_guard_push_cause(L, call);
-  if (lua_getstack(L, DEEP_STACK, &frame)) {
-    lua_pushliteral(L, ", deep in a recursion");
-    lua_concat(L, 2);
+  for (int level = 0; !call->place[0] && level < SEARCHED_LEVELS; level++) {
+    if (!lua_getstack(L, level, &frame)) break;
+    lua_getinfo(L, "Sl", &frame);
+    if (is_script(&frame))
+      snprintf(call->place, sizeof call->place, "%s:%d: ", frame.source + 1, frame.currentline);
   }
+  call->deep = call->deep || lua_getstack(L, DEEP_STACK, &frame);
+  rz_guard_push_cause(L, call);
   lua_error(L);
 }
 

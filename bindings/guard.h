@@ -32,7 +32,8 @@ typedef struct rz_call {
   volatile int64_t sampled;   /* Microseconds of this call's own time. */
   size_t growth, allocated;   /* Net and gross bytes. */
   volatile sig_atomic_t stop;
-  bool late, heavy, yielded;
+  bool late, heavy, yielded, deep;
+  char place[256]; /* "file:line: " where it was first told to stop, or empty. */
 } rz_call;
 
 typedef struct rz_guard {
@@ -60,7 +61,8 @@ static inline void rz_guard_enter(lua_State *L, rz_call *call) {
   call->sampled = 0;
   call->growth = call->allocated = 0;
   call->stop = RZ_RUNNING;
-  call->late = call->heavy = call->yielded = false;
+  call->late = call->heavy = call->yielded = call->deep = false;
+  call->place[0] = '\0';
   atomic_signal_fence(memory_order_seq_cst);
   rz_the_guard.call = call;
   if (!rz_the_guard.ticking) rz_guard_start_ticking();
@@ -78,7 +80,7 @@ void rz_guard_poll(lua_State *L);
 /* Raises as the guard would if the running call cannot have `bytes` more. */
 void rz_guard_expect(lua_State *L, double bytes);
 
-/* Pushes why `call` was stopped. */
+/* Pushes where and why `call` was stopped. */
 void rz_guard_push_cause(lua_State *L, const rz_call *call);
 
 /* A message handler: turns any error value into text that starts with a script's file and line. */

@@ -28,7 +28,7 @@ function Modules:compile(name)
   return sandbox.compile(path, text or "")
 end
 
----Raises if the module is missing or fails, blaming the caller of the function that tail-calls this.
+---Raises if the module is missing or fails, blaming whoever called `require`.
 ---@param level string
 ---@param name any
 ---@param user string | rezmela.Source | nil What to reload when the module changes.

@@ -31,6 +31,20 @@ local sandbox = require("rezmela.script.sandbox")
 ---@field log? fun(level: "print" | "warning" | "error", text: string)
 ---@field on_fault? fun(script: rezmela.Script, message: string, suspended: boolean)
 
+---@class rezmela.HandleClass
+---@field name string
+---@field methods? table
+---@field get? fun(record: any, key: any, handle: rezmela.Handle): any
+---@field set? fun(record: any, key: any, value: any, handle: rezmela.Handle)
+---@field describe? fun(record: any, handle: rezmela.Handle): string
+
+---@class rezmela.ScriptUsage
+---@field seconds number Processor time so far, by sampling.
+---@field bytes integer An estimate of the memory held.
+---@field timers integer
+---@field listeners integer
+---@field heartbeat boolean
+
 ---@class rezmela.Runtime
 ---@field realtime boolean Whether the wall clock may cut a frame's work short.
 ---@field timer table The scripts' `timer`; what the framework starts with it belongs to no script.
@@ -128,7 +142,7 @@ end
 
 ---Defines a kind of handle. A key is looked up among the built-in methods, in `methods`, then by
 ---`get`.
----@param class { name: string, methods: table?, get: function?, set: function?, describe: function? }
+---@param class rezmela.HandleClass
 ---@return table
 function Runtime:class(class)
   local function refuse(_, key)
@@ -366,9 +380,13 @@ end
 ---@param script rezmela.Script
 function Runtime:check_memory(script)
   local _, source = self.dispatcher.info(script)
-  local own, shared = self:weigh(script)
-  local megabytes = (self.dispatcher.weighed(script, own, own + shared) + shared) / 2 ^ 20
   local limit = self.limits[source.level .. "_memory"]
+  local own, shared = 0, 0
+  -- The walk is slow, and needless while all of Lua's memory is within one script's limit.
+  if collectgarbage("count") / 1024 > limit then
+    own, shared = self:weigh(script)
+  end
+  local megabytes = (self.dispatcher.weighed(script, own, own + shared) + shared) / 2 ^ 20
   if megabytes <= limit then return end
   local reason = ("for holding %.0f kB of memory, where %.0f kB are allowed"):format(
     megabytes * 1024,
@@ -377,9 +395,8 @@ function Runtime:check_memory(script)
   self.supervisor:convict({ script }, source.path .. ": suspended " .. reason, reason)
 end
 
----Returns what the script costs: `seconds` of processor time so far, by sampling, and `bytes` held.
 ---@param script rezmela.Script
----@return { seconds: number, bytes: integer, timers: integer, listeners: integer, heartbeat: boolean }
+---@return rezmela.ScriptUsage
 function Runtime:usage(script)
   local seconds, timers, listeners, heartbeat = self.dispatcher.usage(script)
   return {

@@ -22,6 +22,9 @@ local function copy(original, guarded)
 end
 
 local safe_string = copy(string, "rep")
+for name, stoppable in pairs(core.patterns) do
+  safe_string[name] = stoppable
+end
 local safe_table = copy(table, "insert move remove sort")
 local safe_coroutine = copy(coroutine, "close create resume")
 
