@@ -99,7 +99,8 @@ describe("modules", function()
   end)
 
   it("have one instance for each level, with that level's globals", function()
-    local text = "local inner = require('inner') print(inner.store and inner.store.name, inner.seen)"
+    local text = "local inner = require('inner')"
+      .. " print(inner.store and inner.store.name, inner.seen)"
       .. " inner.seen = true"
     stage:rez(text)
     stage:rez(text)
