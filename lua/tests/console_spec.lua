@@ -285,6 +285,16 @@ describe("the console", function()
       )
     end)
 
+    it("resets without doubling what was rezzed, or losing a transient item's param", function()
+      local count =
+        evaluate('pile = world:rez("Rock Pile", { pos = vec(9, 9, 9) }) return #world:items()')
+      assert.equal("reset 1 script\n" .. count, evaluate("reset(pile) return #world:items()"))
+      files.write(folder .. "/scripts/keeper.lua", "function on.rez(param) state.word = param end")
+      evaluate('world:create { name = "Panel", scripts = { "keeper" }, param = "first" }')
+      evaluate('state("keeper").word = "changed" reset("keeper")')
+      assert.equal("first", evaluate('inside("keeper", "state.word")'))
+    end)
+
     it("evaluates inside a script, and refuses a target that is unclear", function()
       rez_lamp()
       rez_lamp()

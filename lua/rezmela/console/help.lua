@@ -80,7 +80,7 @@ end
 ---@param source string A chunk's name.
 ---@return string?
 local function text_of(engine, source)
-  local script = source:match("^@scripts/(.*)%.lua$")
+  local script = source:match("^=scripts/(.*)%.lua$")
   if script then return select(2, engine.sources:read((script:gsub("/", ".")))) end
   return source:find("^@") and files.read(source:sub(2)) or nil
 end
@@ -95,8 +95,8 @@ local function from_source(engine, name, call)
   for line in (text_of(engine, info.source) or ""):gmatch("([^\r\n]*)\r?\n?") do
     number = number + 1
     if number == info.linedefined then
-      local mark, own_name, parameters = line:match("([.:]?)([%w_]*)%s*(%b())")
-      local method = mark == ":" or (parameters or ""):find("^%(_%f[%W]") ~= nil
+      local own_name, parameters = line:match("([%w_.:]*)%s*(%b())")
+      local method = line:find(":[%w_]+%s*%(") ~= nil or line:find("%(_%f[%W]") ~= nil
       parameters = (parameters or "(...)"):gsub("^%(_%f[%W],? ?", "(")
       name = name or own_name or ""
       return { name = name, comment = comment, call = parameters, method = method }
@@ -193,6 +193,7 @@ local function path_of(engine, env, value)
   local places = {
     { "world", engine.world },
     { "timer", env.timer },
+    { "board", engine.sources:exists("board") and env.board or nil },
     { "vec", core.vec },
     { "vec", core.vec(0, 0, 0) },
     { "item", select(2, next(engine.items.stored)) or select(2, next(engine.items.unstored)) },

@@ -163,6 +163,7 @@ end
 ---@param param any
 function Sources:launch(item, names, param)
   local all = { item.object and item.object.script }
+  if not item.stored then item.param = param end
   self:start(item, names and table.move(names, 1, #names, #all + 1, all) or all, param)
 end
 
