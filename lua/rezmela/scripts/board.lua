@@ -1,0 +1,151 @@
+---The board as the console and other scripts use it. Each call is a request to the controller,
+---and returns when the job is done. Positions are relative to WorldOrigin.
+---@class rezmela.Board
+---@field layer string
+local board = { layer = "board" }
+
+---@class rezmela.BoardObject
+---@field id integer That of the item in the world.
+---@field name string
+---@field pos rezmela.Vec
+---@field rot rezmela.Vec Euler degrees.
+---@field size number
+---@field extra string[]
+
+local function expect(sound, what)
+  if not sound then error(what, 3) end
+end
+
+local function is_vec(value)
+  return type(value) == "userdata" and type(value.x) == "number"
+end
+
+---The caller may be no item, so the controller leaves its answer in its state.
+---@param target rezmela.Board
+---@param verb string
+---@param request table
+---@return any result
+---@return string? message
+local function ask(target, verb, request)
+  if type(target) ~= "table" or not target.layer then error("call it as board:method(...)", 0) end
+  local controller = world:item(target.layer)
+  local state = controller and controller:script_state("controller")
+  if not (controller and state and state.answers) then
+    return nil, ('no controller is running for "%s"'):format(target.layer)
+  end
+  state.tickets = state.tickets + 1
+  request.slot, request.relative = state.tickets, true
+  local sent, message = controller:send(verb, request)
+  if not sent then return nil, message end
+  local answer = world:wait(function()
+    if state.answers[request.slot] then return state.answers[request.slot] end
+    local trouble = not controller.exists and "it was removed" or controller.suspended
+    return trouble and { message = "the controller stopped before it answered: " .. trouble }
+  end)
+  state.answers[request.slot] = nil
+  return answer.result, answer.message
+end
+
+local function edit(target, label, change)
+  local objects, message = ask(target, "edit", { label = label, changes = { change } })
+  if not objects then return nil, message end
+  return true
+end
+
+---A further board, by the name of its section in controller.ini.
+---@param section string
+---@return rezmela.Board
+function board:named(section)
+  return setmetatable({ layer = "board:" .. section }, { __index = self })
+end
+
+---@param name string
+---@param pos rezmela.Vec
+---@param rot? rezmela.Vec
+---@return rezmela.BoardObject? object
+---@return string? message
+function board:place(name, pos, rot)
+  expect(
+    is_vec(pos) and (rot == nil or is_vec(rot)),
+    "board:place takes a name and one or two vecs"
+  )
+  local change = { name = name, pos = pos, rot = rot }
+  local objects, message = ask(self, "edit", { label = "Place", changes = { change } })
+  if objects and objects[1] then return objects[1] end
+  return nil, message or ('"%s" removed itself as soon as it was placed'):format(name)
+end
+
+---@return rezmela.BoardObject[]? objects Oldest first.
+---@return string? message
+function board:objects()
+  return ask(self, "objects", {})
+end
+
+---@param id integer
+---@param pos rezmela.Vec
+---@return true? ok
+---@return string? message
+function board:move(id, pos)
+  expect(id ~= nil and is_vec(pos), "board:move takes an id and a vec")
+  return edit(self, "Move", { id = id, pos = pos })
+end
+
+---@param id integer
+---@param rot rezmela.Vec Euler degrees.
+---@return true? ok
+---@return string? message
+function board:rotate(id, rot)
+  expect(id ~= nil and is_vec(rot), "board:rotate takes an id and a vec")
+  return edit(self, "Turn", { id = id, rot = rot })
+end
+
+---@param id integer
+---@return true? ok
+---@return string? message
+function board:remove(id)
+  expect(id ~= nil, "board:remove takes an id")
+  return edit(self, "Remove", { id = id, remove = true })
+end
+
+---@return true? ok
+---@return string? message
+function board:clear()
+  return ask(self, "clear", {})
+end
+
+---The scene as `save` would write it.
+---@return rezmela.Scene? scene
+---@return string? message
+function board:scene()
+  return ask(self, "scene", {})
+end
+
+---@param name string
+---@param options? { land: boolean? }
+---@return true? ok
+---@return string? message
+function board:save(name, options)
+  return ask(self, "save", { name = name, land = options and options.land })
+end
+
+---@param name string
+---@param version? integer An earlier one, as world.scenes:versions lists them.
+---@return true? ok
+---@return string? message
+function board:load(name, version)
+  return ask(self, "load", { name = name, version = version })
+end
+
+---@return true? ok
+---@return string? message
+function board:undo()
+  return ask(self, "undo", {})
+end
+
+---@return true? ok
+---@return string? message
+function board:redo()
+  return ask(self, "redo", {})
+end
+
+return board

@@ -1,0 +1,140 @@
+-- The root of a control board. Everything it knows is in `state`, which the modules in controller/
+-- are handed as `board`, so any of these files can be saved while people build.
+local admin = require("controller.admin")
+local builders = require("controller.builders")
+local buttons = require("controller.buttons")
+local delegated = require("delegated")
+local gestures = require("controller.gestures")
+local jobs = require("controller.jobs")
+local objects = require("controller.objects")
+local panel = require("controller.panel")
+local setting = require("controller.setting")
+
+local PING_CHANNEL = -7044000
+local PING_PERIOD = 2 -- Seconds.
+local PICKED = 40511
+
+---@class rezmela.Controller: rezmela.BoardInfo
+---@field item rezmela.Item
+---@field map rezmela.Item
+---@field parts table<string, rezmela.Item> The controller's own controls.
+---@field rezzor? rezmela.Item
+---@field pointed? rezmela.BoardEntry What the hand points at.
+---@field kinds table<string, rezmela.BoardKind>
+---@field by_key table<integer, rezmela.BoardEntry>
+---@field by_id table<integer, rezmela.BoardEntry>
+---@field found? { items: rezmela.Item[], done: integer } While it takes in the stored objects.
+---@field water number The level at which floating objects were last put.
+---@field scene { name: string?, directives: string[][] }
+---@field builders table<string, rezmela.Builder> By visitor key.
+---@field subscribers table<integer, rezmela.Item>
+---@field queue rezmela.BoardRequest[]
+---@field preparing? boolean Whether the first request is being checked.
+---@field job? rezmela.BoardJob
+---@field merging? { who: string, tag: string, time: number }
+---@field stale? boolean Whether the controls are about to be redrawn.
+---@field answers table<integer, { result: any, message: string? }>
+---@field tickets integer
+local board = state
+
+local function ping()
+  if board.rezzor and board.rezzor.exists then return end
+  board.rezzor = nil
+  self:region_say(PING_CHANNEL, board.card.RezzorName)
+end
+
+---Each takes the board, the sender and the rest of the message.
+local messages = {
+  added = objects.added,
+  moved = objects.moved,
+  removed = jobs.removed,
+  rezzed = jobs.rezzed,
+  resume = jobs.resume,
+  redraw = panel.redraw,
+  icon = gestures.on_icon,
+  tool = builders.lend_map,
+  subscribe = setting.subscribe,
+}
+
+function messages.paired(_, rezzor)
+  if board.rezzor and board.rezzor ~= rezzor then return rezzor:send("release") end
+  board.rezzor = rezzor
+  jobs.resume(board)
+end
+
+function on.rez(info)
+  for key, value in pairs(info) do
+    board[key] = value
+  end
+  board.item, board.map, board.water = self, self:part(info.card.BoardPrimName), world.water
+  board.kinds, board.by_key, board.by_id, board.builders = {}, {}, {}, {}
+  board.subscribers, board.queue, board.answers, board.tickets = {}, {}, {}, 0
+  board.found = { items = world:items { layer = board.layer }, done = 0 }
+  setting.recall(board)
+  jobs.recall(board)
+end
+
+function on.start()
+  world:subscribe("join", "leave", "visitor", "environment", "file", "fault")
+  panel.build(board)
+  admin.show_texture(board)
+  for _, visitor in ipairs(world:visitors()) do
+    builders.greet(board, visitor)
+  end
+  ping()
+  timer.every(PING_PERIOD, function()
+    ping()
+    jobs.supervise(board)
+  end)
+  jobs.restart(board)
+end
+
+function on.message(sender, verb, ...)
+  if messages[verb] then return messages[verb](board, sender, ...) end
+  local request = ...
+  if type(request) ~= "table" then request = {} end
+  request.sender = sender
+  jobs.submit(board, verb, request)
+end
+
+function on.link_message(_, number, name, key)
+  if number == PICKED and board.builders[key] then
+    builders.pick(board, board.builders[key], name)
+  end
+end
+
+function on.touch(touch)
+  local builder = board.builders[touch.visitor.key]
+  if not builder then return end
+  if touch.item == board.map then
+    gestures.on_map(board, builder, touch)
+  elseif touch.item == board.parts[touch.part] and buttons[touch.part] then
+    buttons[touch.part](board, builder, touch)
+    builders.changed(board)
+  else
+    delegated.send(self, touch)
+  end
+end
+
+function on.join(visitor)
+  builders.greet(board, visitor)
+end
+
+on.visitor = on.join
+
+function on.leave(visitor)
+  builders.dismiss(board, visitor)
+end
+
+function on.environment()
+  objects.follow_water(board)
+end
+
+function on.file(path)
+  local name = path:match("^library/([^/]+)")
+  if name then objects.renew(board, name) end
+end
+
+function on.fault(item)
+  if board.by_id[item.id] then objects.warn(board, board.by_id[item.id]) end
+end

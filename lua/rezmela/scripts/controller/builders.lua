@@ -1,0 +1,230 @@
+---Each builder's tool and selection, and the hand that points at what they work on.
+local kinds = require("controller.kinds")
+
+local builders = {}
+
+---@class rezmela.Builder
+---@field visitor rezmela.Visitor
+---@field color string|rezmela.Vec
+---@field tool string "select", "box", "place", or the name that a module gave its tool.
+---@field lent? { to: rezmela.Item, gesture: string?, radius: number?, hint: string? }
+---@field selection table<integer, rezmela.BoardEntry> By key.
+---@field count integer Of the selection.
+---@field named? rezmela.BoardEntry The one icon that bears the builder's name.
+---@field carrying? boolean Whether a click moves the selection.
+---@field picked? string
+---@field heading? number Of what is placed next, once the builder has turned it.
+---@field row boolean
+---@field gap number Metres.
+---@field random boolean
+---@field snap number Metres, or 0.
+
+local COLORS = { "#2563eb", "#db2777", "#ea580c", "#7c3aed", "#0d9488", "#ca8a04", "#dc2626" }
+local HAND_CLEARANCE = 0.2 -- Metres.
+
+---Has the controls redrawn, once however often it is called.
+---@param board rezmela.Controller
+function builders.changed(board)
+  if board.stale or not next(board.builders) then return end
+  board.stale = true
+  board.item:send("redraw")
+end
+
+---Sends a message to the modules that have subscribed.
+---@param board rezmela.Controller
+---@param ... any
+function builders.announce(board, ...)
+  for id, module in pairs(board.subscribers) do
+    if module.exists then
+      module:send(...)
+    else
+      board.subscribers[id] = nil
+    end
+  end
+end
+
+---@param board rezmela.Controller
+---@param entry? rezmela.BoardEntry Nil parks the hand.
+function builders.point(board, entry)
+  board.pointed = entry
+  if not (board.rezzor and board.rezzor.exists) then return end
+  local pos = board.card.RezzorParkPos
+  if entry then
+    local top = kinds.get(board, entry.item.name).bounds.max.z * entry.item.scale
+    pos = entry.item.pos + vec(0, 0, top + HAND_CLEARANCE)
+  end
+  board.rezzor:send("point", pos)
+end
+
+---Turns a builder's overview to a point.
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param pos rezmela.Vec
+function builders.look_at(board, builder, pos)
+  board.parts.camera:set("Target", pos, builder.visitor)
+end
+
+---Shows on an icon who holds it.
+local function show_holders(board, entry)
+  local card, names, named, color = board.card, {}, false, nil
+  for _, builder in pairs(board.builders) do
+    if builder.selection[entry.key] then
+      names[#names + 1], color = builder.visitor.name, builder.color
+      named = named or builder.named == entry
+    end
+  end
+  table.sort(names)
+  local holders = table.concat(names, ", ")
+  entry.icon:send("show", {
+    Glow = color and card.IconSelectGlow or 0,
+    GlowColor = color,
+    Text = named and holders or "",
+    TextColor = card.IconHoverTextColor,
+    TextAlpha = card.IconHoverTextAlpha,
+    Hint = color and ("%s, held by %s"):format(entry.item.name, holders) or entry.item.name,
+  })
+end
+
+---Selects or deselects one object.
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param entry rezmela.BoardEntry
+---@param held boolean
+function builders.hold(board, builder, entry, held)
+  if held == (builder.selection[entry.key] ~= nil) then return end
+  builder.selection[entry.key] = held and entry or nil
+  builder.count = builder.count + (held and 1 or -1)
+  if builder.count == 0 then builder.carrying = nil end
+  if builder.named == entry or not builder.named then builder.named = held and entry or nil end
+  if entry.icon.exists then
+    entry.icon:send("show", "Selected", held or nil, builder.visitor)
+    show_holders(board, entry)
+  end
+  builders.changed(board)
+end
+
+---Makes `entries` the whole selection.
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param entries rezmela.BoardEntry[]
+function builders.select(board, builder, entries)
+  for _, entry in pairs(builder.selection) do
+    builders.hold(board, builder, entry, false)
+  end
+  for _, entry in ipairs(entries) do
+    builders.hold(board, builder, entry, true)
+  end
+  if entries[1] then builders.point(board, entries[1]) end
+end
+
+---Oldest first.
+---@param builder rezmela.Builder
+---@return rezmela.BoardEntry[]
+function builders.selected(builder)
+  local entries = {}
+  for _, entry in pairs(builder.selection) do
+    entries[#entries + 1] = entry
+  end
+  table.sort(entries, function(a, b)
+    return a.item.id < b.item.id
+  end)
+  return entries
+end
+
+---Lets go of an object that has left the world.
+---@param board rezmela.Controller
+---@param entry rezmela.BoardEntry
+function builders.release(board, entry)
+  for _, builder in pairs(board.builders) do
+    builders.hold(board, builder, entry, false)
+  end
+  if board.pointed == entry then builders.point(board, nil) end
+end
+
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param tool string
+function builders.use(board, builder, tool)
+  builder.lent, builder.carrying = nil, nil
+  builders.changed(board)
+  if builder.tool == tool then return end
+  builder.tool = tool
+  builders.announce(board, "tool", builder.visitor, tool)
+end
+
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param name string
+function builders.pick(board, builder, name)
+  local kind, message = kinds.existing(board, name)
+  if not kind then return builder.visitor:tell(message, "warning") end
+  builders.select(board, builder, {})
+  builders.point(board, nil)
+  builders.use(board, builder, "place")
+  builder.picked = name
+end
+
+---Gives a module the map's touches for one builder, or with no tool's name takes them back.
+---@param board rezmela.Controller
+---@param module rezmela.Item
+---@param tool { visitor: rezmela.Visitor, name: string?, gesture: string?, radius: number?, hint: string? }
+function builders.lend_map(board, module, tool)
+  local builder = board.builders[tool.visitor.key]
+  if not builder then return end
+  if tool.name then
+    builders.select(board, builder, {})
+    builders.use(board, builder, tool.name)
+    builder.lent = { to = module, gesture = tool.gesture, radius = tool.radius, hint = tool.hint }
+  elseif builder.lent and builder.lent.to == module then
+    builders.use(board, builder, "select")
+  end
+end
+
+---Unless the card names one, the first colour that nobody here has.
+local function free_color(board)
+  local given, taken = board.card.IconSelectParticleColor, {}
+  if given:length() > 0 then return given / 256 end
+  for _, builder in pairs(board.builders) do
+    taken[builder.color] = true
+  end
+  for _, color in ipairs(COLORS) do
+    if not taken[color] then return color end
+  end
+  return COLORS[1]
+end
+
+---@param board rezmela.Controller
+---@param visitor rezmela.Visitor
+function builders.dismiss(board, visitor)
+  local builder = board.builders[visitor.key]
+  if not builder or builder.visitor ~= visitor then return end
+  builders.select(board, builder, {})
+  builders.use(board, builder, "select")
+  board.builders[visitor.key] = nil
+end
+
+---Takes note of someone who has come, or whose role has changed.
+---@param board rezmela.Controller
+---@param visitor rezmela.Visitor
+function builders.greet(board, visitor)
+  local known = board.builders[visitor.key]
+  if known and (known.visitor ~= visitor or visitor.role == "visitor") then
+    builders.dismiss(board, known.visitor)
+  end
+  if visitor.role == "visitor" then return end
+  board.builders[visitor.key] = board.builders[visitor.key]
+    or {
+      visitor = visitor,
+      color = free_color(board),
+      tool = "select",
+      selection = {},
+      count = 0,
+      row = false,
+      gap = 0,
+      random = true,
+      snap = 0,
+    }
+  builders.changed(board)
+end
+
+return builders

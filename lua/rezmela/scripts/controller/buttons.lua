@@ -1,0 +1,237 @@
+---What each of the controller's own controls does, by its name.
+local admin = require("controller.admin")
+local builders = require("controller.builders")
+local checks = require("controller.checks")
+local gestures = require("controller.gestures")
+local jobs = require("controller.jobs")
+local kinds = require("controller.kinds")
+local objects = require("controller.objects")
+local placing = require("controller.placing")
+
+---@type table<string, fun(board: rezmela.Controller, builder: rezmela.Builder, touch: rezmela.Touch)>
+local buttons = { admin = admin.open }
+
+local NUDGE, FINE_NUDGE, LIFT = 1, 0.1, 0.25 -- Metres.
+local RESIZE = 0.1 -- Unless the object's card says otherwise.
+local MAX_GAP = 1000
+
+---Submits the change that `change_of` gives for each selected object.
+local function edit_each(board, builder, label, change_of, select)
+  local changes = {}
+  for _, entry in ipairs(builders.selected(builder)) do
+    changes[#changes + 1] = change_of(entry)
+  end
+  local request = { visitor = builder.visitor, label = label, changes = changes, select = select }
+  if changes[1] then jobs.submit(board, "edit", request) end
+end
+
+for _, tool in ipairs { "select", "box" } do
+  buttons[tool] = function(board, builder)
+    builders.use(board, builder, tool)
+  end
+end
+
+function buttons.done(board, builder)
+  builders.select(board, builder, {})
+  builders.use(board, builder, "select")
+end
+
+buttons["select all"] = function(board, builder)
+  local entries = {}
+  for _, entry in pairs(board.by_key) do
+    entries[#entries + 1] = entry
+  end
+  builders.use(board, builder, "select")
+  builders.select(board, builder, entries)
+end
+
+for _, verb in ipairs { "undo", "redo" } do
+  buttons[verb] = function(board, builder)
+    jobs.submit(board, verb, { visitor = builder.visitor })
+  end
+end
+
+function buttons.clear(board, builder)
+  local question = {
+    title = "Clear the scene?",
+    text = "Every object goes, and the water and weather are reset. Undo brings it all back.",
+    buttons = { "Clear", "Cancel" },
+  }
+  builder.visitor:ask(question, function(reply)
+    if reply and reply.button == "Clear" then
+      jobs.submit(board, "clear", { visitor = builder.visitor })
+    end
+  end)
+end
+
+buttons["hide pointer"] = function(board)
+  builders.point(board, nil)
+end
+
+function buttons.snap(_, builder, touch)
+  builder.snap = math.max(math.tointeger(tonumber(touch.value)) or 0, 0)
+end
+
+function buttons.gap(_, builder, touch)
+  builder.gap = math.min(math.max(tonumber(touch.value) or 0, 0), MAX_GAP)
+end
+
+for _, switch in ipairs { "row", "random" } do
+  buttons[switch] = function(_, builder)
+    builder[switch] = not builder[switch]
+  end
+end
+
+function buttons.carry(_, builder)
+  builder.carrying = builder.count > 0 and not builder.carrying
+end
+
+---Several objects turn about their middle.
+local function turn(board, builder, degrees)
+  if builder.tool == "place" then
+    builder.heading = ((builder.heading or 0) + degrees) % 360
+  elseif builder.count > 0 then
+    local middle = placing.middle(builders.selected(builder))
+    edit_each(board, builder, "Turn", function(entry)
+      local arm = entry.item.pos - middle
+      return placing.shift(board, entry, arm:rotated(vec(0, 0, degrees)) - arm, degrees)
+    end)
+  end
+end
+
+for side, sign in pairs { left = 1, right = -1 } do
+  buttons["turn " .. side] = function(board, builder)
+    turn(board, builder, sign * board.card.RotationStepNormal)
+  end
+  buttons["turn " .. side .. " a little"] = function(board, builder)
+    turn(board, builder, sign * board.card.RotationStepFine)
+  end
+end
+
+for way, offset in pairs {
+  north = vec(0, 1),
+  south = vec(0, -1),
+  east = vec(1, 0),
+  west = vec(-1, 0),
+} do
+  local function nudge(board, builder, metres)
+    edit_each(board, builder, "Nudge", function(entry)
+      return placing.shift(board, entry, offset * metres)
+    end)
+  end
+  buttons[way] = function(board, builder)
+    nudge(board, builder, math.max(builder.snap, NUDGE))
+  end
+  buttons[way .. " a little"] = function(board, builder)
+    nudge(board, builder, FINE_NUDGE)
+  end
+end
+
+for name, lift in pairs { Raise = LIFT, Lower = -LIFT } do
+  buttons[name:lower()] = function(board, builder)
+    edit_each(board, builder, name, function(entry)
+      return { id = entry.item.id, lift = lift }
+    end)
+  end
+end
+
+function buttons.ground(board, builder)
+  edit_each(board, builder, "Put on the ground", function(entry)
+    local item = entry.item
+    local kind = kinds.get(board, item.name)
+    local pos, rot = placing.on_ground(board, kind, item.pos, item.rot.z, item.scale)
+    return { id = item.id, pos = pos, rot = rot }
+  end)
+end
+
+for name, power in pairs { grow = 1, shrink = -1, ["true size"] = 0 } do
+  buttons[name] = function(board, builder)
+    edit_each(board, builder, "Resize", function(entry)
+      local item = entry.item
+      local factor = 1 + (kinds.get(board, item.name).card.Resize or RESIZE)
+      local size = power == 0 and 1 or item.scale * factor ^ power
+      return size ~= item.scale and { id = item.id, size = size } or nil
+    end)
+  end
+end
+
+function buttons.remove(board, builder)
+  edit_each(board, builder, "Remove", function(entry)
+    return { id = entry.item.id, remove = true }
+  end)
+end
+
+---The copies lie beside the originals: to the east, or wherever there is room.
+function buttons.duplicate(board, builder)
+  if builder.count == 0 then return end
+  local from, to = placing.extent(board, builders.selected(builder))
+  local east, north, offset = vec(to.x - from.x, 0), vec(0, to.y - from.y), vec(0, 0)
+  for _, way in ipairs { -north, -east, north, east } do
+    if checks.on_board(board, from + way) and checks.on_board(board, to + way) then offset = way end
+  end
+  edit_each(board, builder, "Duplicate", function(entry)
+    local change = placing.shift(board, entry, offset)
+    return { copy = change.id, pos = change.pos, rot = change.rot }
+  end, true)
+end
+
+local function move_to(board, builder, entries, text)
+  local numbers, message = world:parse_numbers(text)
+  if not numbers or #numbers < 2 or #numbers > 3 then
+    message = message or "Give east and north, and perhaps a height"
+    return builder.visitor:tell(message .. "; nothing has moved.", "warning")
+  end
+  local point = vec(table.unpack(numbers))
+  if not numbers[3] then return gestures.carry(board, builder, entries, point) end
+  local changes, first = {}, objects.record(board, entries[1]).pos
+  local offset = point - (entries[2] and placing.middle(entries) or first)
+  for index, entry in ipairs(entries) do
+    changes[index] = { id = entry.item.id, pos = objects.record(board, entry).pos + offset }
+  end
+  jobs.submit(board, "edit", { visitor = builder.visitor, label = "Move", changes = changes })
+end
+
+local function decimal(value)
+  return (("%.2f"):format(value):gsub(",", "."):gsub("%.?0+$", ""))
+end
+
+buttons["move to"] = function(board, builder)
+  local entries = builders.selected(builder)
+  if not entries[1] then return end
+  local middle = placing.middle(entries)
+  local now = decimal(middle.x) .. ", " .. decimal(middle.y)
+  local question = {
+    title = "Move selected",
+    text = "Metres east and north of the region's corner. A third number sets the height.",
+    fields = { { name = "pos", label = "Position", value = now } },
+    buttons = { "Move", "Cancel" },
+  }
+  builder.visitor:ask(question, function(reply)
+    if reply and reply.button == "Move" then move_to(board, builder, entries, reply.values.pos) end
+  end)
+end
+
+function buttons.settings(board, builder)
+  local _, entry = next(builder.selection)
+  if not entry then return end
+  local item = entry.item
+  local fields, now = world.library:get(item.name), item.settings
+  fields = fields and fields.settings or {}
+  for _, field in ipairs(fields) do
+    field.value = now[field.name]
+  end
+  local question = { title = item.name, fields = fields, buttons = { "Apply", "Cancel" } }
+  builder.visitor:ask(question, function(reply)
+    if not (reply and reply.button == "Apply") then return end
+    -- Only what was changed, so that an entry which the form cannot show stays as it came.
+    local changed = {}
+    for name, value in pairs(reply.values) do
+      if value ~= now[name] then changed[name] = value end
+    end
+    local changes = { { id = item.id, settings = changed } }
+    local request = { visitor = builder.visitor, label = "Settings", changes = changes }
+    if next(changed) then jobs.submit(board, "edit", request) end
+  end)
+end
+
+return buttons

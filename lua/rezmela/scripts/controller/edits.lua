@@ -1,0 +1,89 @@
+---Turns the request "edit" into a plan, or refuses the whole of it.
+local checks = require("controller.checks")
+local kinds = require("controller.kinds")
+local objects = require("controller.objects")
+local pace = require("controller.pace")
+
+local ZERO = vec(0, 0, 0)
+
+local function outside(board, request, pos)
+  local offset = request.relative and board.origin or ZERO
+  local from, at = board.origin - offset, pos - offset
+  local to = from + board.size
+  local text = "(%g, %g) is outside the board, which reaches from (%g, %g) to (%g, %g)"
+  return text:format(at.x, at.y, from.x, from.y, to.x, to.y)
+end
+
+local function forbidden(request, pos)
+  if not request.visitor then return nil end
+  local width, depth = world.terrain:size()
+  local x, y = math.min(math.max(pos.x, 0), width - 1), math.min(math.max(pos.y, 0), depth - 1)
+  return select(2, world.parcels:may_build(x, y, request.visitor))
+end
+
+---What a change starts from: a new object, a copy, or no change to an object that is there.
+---@return rezmela.BoardTarget? target
+---@return string name_or_message
+local function subject(board, request, change)
+  local id = change.id or change.copy
+  if not id then
+    if type(change.name) ~= "string" or not change.pos then
+      return nil, "a new object needs a name and a pos"
+    end
+    local kind, message = kinds.existing(board, change.name)
+    return kind and { name = change.name, rot = ZERO }, message or change.name
+  end
+  local entry = board.by_id[id]
+  if not (entry and entry.item.exists) then
+    return nil, ("the board has no object with the id %s"):format(id)
+  end
+  local record = objects.record(board, entry)
+  if change.copy then
+    record.key = nil
+    return record, record.name
+  end
+  local refusal = forbidden(request, record.pos)
+  if refusal then return nil, refusal end
+  local lifted = change.lift and record.pos + vec(0, 0, change.lift)
+  return { key = entry.key, gone = change.remove and true or nil, pos = lifted }, record.name
+end
+
+---@return rezmela.BoardTarget? target
+---@return string? message
+local function target_of(board, request, change)
+  if not (checks.is_vec(change.pos or ZERO) and checks.is_vec(change.rot or ZERO)) then
+    return nil, "pos and rot are vecs"
+  end
+  local target, name = subject(board, request, change)
+  if not target then return nil, name end
+  if change.pos then target.pos = request.relative and change.pos + board.origin or change.pos end
+  if target.pos then
+    target.pos = kinds.settle(board, kinds.get(board, name), target.pos, world.water)
+  end
+  if change.pos and not checks.on_board(board, target.pos) then
+    return nil, outside(board, request, target.pos)
+  end
+  target.rot, target.size = change.rot or target.rot, change.size or target.size
+  target.extra, target.settings = change.extra or target.extra, change.id and change.settings
+  local problem = checks.target(target) or target.pos and forbidden(request, target.pos)
+  if problem then return nil, problem end
+  return target
+end
+
+---@param board rezmela.Controller
+---@param request rezmela.BoardRequest
+---@return rezmela.BoardPlan? plan
+---@return string? message
+return function(board, request)
+  local problem = checks.environment(request.environment) or checks.lines(request.lines)
+  if problem then return nil, problem end
+  local targets = {}
+  for index, change in ipairs(request.changes or {}) do
+    targets[index], problem = target_of(board, request, change)
+    if problem then return nil, problem end
+    pace(index)
+  end
+  local wanted = { environment = request.environment, lines = request.lines, data = request.data }
+  wanted.module = request.data ~= nil and request.sender and request.sender.name or nil
+  return { label = request.label or "Edit", targets = targets, setting = wanted }
+end

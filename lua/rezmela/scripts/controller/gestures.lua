@@ -1,0 +1,179 @@
+---What a click or a drag on the map does, which depends on the builder's tool.
+local builders = require("controller.builders")
+local checks = require("controller.checks")
+local jobs = require("controller.jobs")
+local kinds = require("controller.kinds")
+local placing = require("controller.placing")
+
+local gestures = {}
+
+local function submit(board, builder, label, changes)
+  local request = { visitor = builder.visitor, label = label, changes = changes, follow = true }
+  jobs.submit(board, "edit", request)
+end
+
+---A browser sends a point as a list.
+local function point_of(value)
+  if checks.is_vec(value) then return value end
+  local sound = type(value) == "table" and type(value[1]) == "number" and type(value[2]) == "number"
+  return sound and vec(value[1], value[2]) or nil
+end
+
+local function ends_of(value)
+  if type(value) ~= "table" then return nil end
+  local from, to = point_of(value.from), point_of(value.to)
+  if from and to then return from, to end
+end
+
+local function new_object(board, builder, point, heading, below)
+  local kind = kinds.get(board, builder.picked)
+  local change, card = { name = kind.name }, kind.card
+  if builder.random and card.RandomRot then heading = math.random(0, 359) end
+  if builder.random and card.RandomSize then
+    change.size = (100 + math.floor((math.random() * 2 - 1) * card.RandomSize * 100 + 0.5)) / 100
+  end
+  if below then
+    change.pos, change.rot = placing.on_object(board, kind, below, point, heading)
+  end
+  if not change.pos then
+    change.pos, change.rot = placing.on_ground(board, kind, point, heading or 0, change.size)
+  end
+  return change
+end
+
+local function place(board, builder, point, below)
+  local change = new_object(board, builder, point, builder.heading, below)
+  submit(board, builder, "Place " .. builder.picked, { change })
+end
+
+local function lay_row(board, builder, from, to)
+  local kind = kinds.get(board, builder.picked)
+  local points, heading = placing.row(kind, from, to, builder.gap, builder.snap > 0)
+  if not points then return builder.visitor:tell(heading, "warning") end
+  local changes = {}
+  for _, point in ipairs(points) do
+    if checks.on_board(board, point) then
+      changes[#changes + 1] = new_object(board, builder, point, heading)
+    end
+  end
+  if changes[1] then submit(board, builder, "Row of " .. builder.picked, changes) end
+end
+
+---Moves objects together.
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param entries rezmela.BoardEntry[]
+---@param offset rezmela.Vec
+---@param falls? boolean
+function gestures.shift(board, builder, entries, offset, falls)
+  local changes = {}
+  for index, entry in ipairs(entries) do
+    changes[index] = placing.shift(board, entry, offset, 0, falls)
+  end
+  submit(board, builder, "Move", changes)
+end
+
+---Moves the selection to a point: one object onto the ground or `below`, several by their middle.
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param entries rezmela.BoardEntry[]
+---@param point rezmela.Vec
+---@param below? rezmela.Item
+function gestures.carry(board, builder, entries, point, below)
+  if entries[2] then
+    return gestures.shift(board, builder, entries, point - placing.middle(entries))
+  end
+  local item = entries[1].item
+  local kind, change = kinds.get(board, item.name), { id = item.id }
+  if below then
+    change.pos, change.rot = placing.on_object(board, kind, below, point)
+  end
+  if not change.pos then
+    change.pos, change.rot = placing.on_ground(board, kind, point, item.rot.z, item.scale)
+  end
+  submit(board, builder, "Move", { change })
+end
+
+local function select_box(board, builder, from, to, adding)
+  local x0, x1 = math.min(from.x, to.x), math.max(from.x, to.x)
+  local y0, y1 = math.min(from.y, to.y), math.max(from.y, to.y)
+  local entries = adding and builders.selected(builder) or {}
+  for _, entry in pairs(board.by_key) do
+    local x, y = entry.item.pos:unpack()
+    if x >= x0 and x <= x1 and y >= y0 and y <= y1 then entries[#entries + 1] = entry end
+  end
+  if builder.tool == "place" then builders.use(board, builder, "select") end
+  builders.select(board, builder, entries)
+end
+
+---Passes a touch on, if a module has the builder's map.
+local function lend(board, builder, touch)
+  local module = builder.lent and builder.lent.to
+  if module and module.exists then return module:send("gesture", touch) end
+  if module then builders.use(board, builder, "select") end
+  return false
+end
+
+---@param board rezmela.Controller
+---@param builder rezmela.Builder
+---@param touch rezmela.Touch
+function gestures.on_map(board, builder, touch)
+  if lend(board, builder, touch) then return end
+  local action, from, to = touch.action, ends_of(touch.value)
+  if action == "box" and from then
+    select_box(board, builder, from, to, touch.ctrl)
+  elseif action == "line" and from and builder.tool == "place" then
+    lay_row(board, builder, from, to)
+  elseif action ~= "click" or not touch.pos then
+    return
+  elseif builder.tool == "place" then
+    place(board, builder, touch.pos)
+  elseif builder.carrying then
+    gestures.carry(board, builder, builders.selected(builder), touch.pos)
+  elseif not (touch.shift or touch.ctrl) then
+    builders.select(board, builder, {})
+  end
+end
+
+local function drag(board, builder, entry, offset)
+  local entries = builder.selection[entry.key] and builders.selected(builder) or { entry }
+  gestures.shift(board, builder, entries, offset, not entries[2])
+end
+
+---A click selects. After a long one, the next click also moves.
+local function choose(board, builder, entry, touch)
+  local held, long = builder.selection[entry.key] ~= nil, touch.action == "long"
+  if builder.tool == "place" then builders.use(board, builder, "select") end
+  if touch.shift or touch.ctrl then return builders.hold(board, builder, entry, not held) end
+  if held and (builder.carrying or builder.count == 1) and long then
+    return builders.select(board, builder, {})
+  end
+  builders.select(board, builder, { entry })
+  builders.look_at(board, builder, entry.item.pos)
+  builder.carrying = long or nil
+end
+
+---@param board rezmela.Controller
+---@param _ rezmela.Item The icon.
+---@param id integer Of its object.
+---@param touch rezmela.Touch
+function gestures.on_icon(board, _, id, touch)
+  local builder, entry = board.builders[touch.visitor.key], board.by_id[id]
+  touch.object = id
+  if not (builder and entry) or touch.action ~= "drag" and lend(board, builder, touch) then
+    return
+  end
+  local plain = touch.action == "click" and touch.pos and not (touch.shift or touch.ctrl)
+  if touch.action == "drag" then
+    if point_of(touch.value) then drag(board, builder, entry, point_of(touch.value)) end
+  elseif plain and builder.tool == "place" then
+    place(board, builder, touch.pos, entry.item)
+  elseif plain and builder.carrying then
+    local below = not builder.selection[entry.key] and entry.item or nil
+    gestures.carry(board, builder, builders.selected(builder), touch.pos, below)
+  else
+    choose(board, builder, entry, touch)
+  end
+end
+
+return gestures

@@ -1,0 +1,63 @@
+---What the library says about each name, asked once for all the objects that have it.
+local kinds = {}
+
+---@class rezmela.BoardKind
+---@field name string
+---@field card table<string, any>
+---@field settings table[]
+---@field bounds { min: rezmela.Vec, max: rezmela.Vec }
+---@field display? rezmela.Item
+---@field icon? string
+---@field missing? string Why it is only a placeholder.
+
+local PLACEHOLDER_BOUNDS = { min = vec(-0.5, -0.5, 0), max = vec(0.5, 0.5, 1) }
+
+---@param board rezmela.Controller
+---@param name string
+---@return rezmela.BoardKind
+function kinds.get(board, name)
+  local kind = board.kinds[name]
+  if kind then return kind end
+  local entry, message = world.library:get(name)
+  kind = entry
+    or { name = name, missing = message, card = {}, settings = {}, bounds = PLACEHOLDER_BOUNDS }
+  board.kinds[name] = kind
+  return kind
+end
+
+---Looks again for a name that was missing, and refuses it if it still is.
+---@param board rezmela.Controller
+---@param name string
+---@return rezmela.BoardKind? kind
+---@return string? message
+function kinds.existing(board, name)
+  if board.kinds[name] and board.kinds[name].missing then board.kinds[name] = nil end
+  local kind = kinds.get(board, name)
+  if kind.missing then return nil, kind.missing end
+  return kind
+end
+
+---How far the item in the world is above the position that the board and scenes give.
+---@param kind rezmela.BoardKind
+---@param size? number
+---@return number metres
+function kinds.rise(kind, size)
+  if not kind.card.AdjustHeight then return 0 end
+  return (kind.bounds.max.z - kind.bounds.min.z) * (size or 1) / 2
+end
+
+---Where an object goes when it is asked to go to `pos`.
+---@param board rezmela.Controller
+---@param kind rezmela.BoardKind
+---@param pos rezmela.Vec
+---@param water number
+---@return rezmela.Vec
+function kinds.settle(board, kind, pos, water)
+  if kind.card.Center then
+    local middle = board.origin + board.size / 2
+    pos = vec(middle.x, middle.y, pos.z)
+  end
+  return kind.card.Floating and pos.z < water and vec(pos.x, pos.y, water) or pos
+end
+
+return kinds

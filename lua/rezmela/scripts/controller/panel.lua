@@ -1,0 +1,191 @@
+---The controller's own controls, and how they look to each builder.
+local history = require("controller.history")
+local kinds = require("controller.kinds")
+
+local panel = {}
+
+local GESTURES = { select = "pan", box = "box", place = "pan" }
+local SNAPS = {
+  { id = "0", text = "No grid" },
+  { id = "1", text = "1 m grid" },
+  { id = "5", text = "5 m grid" },
+  { id = "10", text = "10 m grid" },
+}
+
+local function button(name, text, icon, shortcut, look)
+  look = look or "icon"
+  return { name = name, able = "Button", Text = text, Icon = icon, Shortcut = shortcut, Look = look }
+end
+
+local function key(name, text, shortcut)
+  return button(name, text, nil, shortcut, "none")
+end
+
+local function joined(parts, name)
+  return { name = name, able = "Panel", Layout = "row", Look = "joined", parts = parts }
+end
+
+local function row(name, parts)
+  return { name = name, able = "Panel", Layout = "row", parts = parts }
+end
+
+local function tools()
+  return row("edit tools", {
+    joined {
+      button("select", "Select and move", "pointer", "V"),
+      button("box", "Select with a box", "select", "B"),
+    },
+    joined {
+      button("undo", "Undo", "undo", "Ctrl+Z"),
+      button("redo", "Redo", "redo", "Ctrl+Shift+Z Ctrl+Y"),
+    },
+    { name = "snap", able = "Input", Kind = "select", Choices = SNAPS, Hint = "Snap to a grid" },
+    key("select all", "Select everything", "Ctrl+A"),
+  })
+end
+
+local function board_buttons()
+  local admin = button("admin", "Board admin", "wrench")
+  admin.audience = "owner"
+  return row("board tools", {
+    button("hide pointer", "Hide pointer", "hand", "H"),
+    button("clear", "Clear scene", "erase"),
+    admin,
+  })
+end
+
+local function turning(card)
+  local coarse, fine =
+    ("%g°"):format(card.RotationStepNormal), ("%g°"):format(card.RotationStepFine)
+  return joined({
+    button("turn left", "Turn left " .. coarse, "rotate-left", "Shift+R"),
+    button("turn left a little", "Turn left " .. fine, "turn-left", "["),
+    button("turn right a little", "Turn right " .. fine, "turn-right", "]"),
+    button("turn right", "Turn right " .. coarse, "rotate-right", "R"),
+  }, "turning")
+end
+
+local function placing_controls()
+  return row("placing", {
+    button("row", "Row", "row", "L", "normal"),
+    { name = "gap", able = "Input", Kind = "number", Text = "Gap (m)", Min = 0, Width = 130 },
+    button("random", "Vary size and turn", "dice"),
+  })
+end
+
+local function selection_controls()
+  local more = { name = "more", able = "Panel", Look = "menu", Icon = "more", Hint = "More" }
+  more.parts = {
+    button("move to", "Move to coordinates…", "target", "G", "quiet"),
+    button("raise", "Raise", "raise", "U", "quiet"),
+    button("lower", "Lower", "lower", "Shift+U", "quiet"),
+    button("ground", "Put on the ground", "flatten", nil, "quiet"),
+    button("true size", "True size", "reset", nil, "quiet"),
+  }
+  local parts = {
+    button("carry", "Move with a click", "move", "M"),
+    joined { button("shrink", "Smaller", "shrink", ","), button("grow", "Larger", "grow", ".") },
+    button("duplicate", "Duplicate", "copy", "Ctrl+D"),
+    button("settings", "Settings", "edit", "T"),
+    button("remove", "Remove", "trash", "Delete Backspace"),
+    more,
+  }
+  for _, way in ipairs { "north Up", "south Down", "west Left", "east Right" } do
+    local name, arrow = way:match("(%a+) (%a+)")
+    parts[#parts + 1] = key(name, "Nudge " .. name, "Arrow" .. arrow)
+    parts[#parts + 1] =
+      key(name .. " a little", "Nudge " .. name .. " a little", "Shift+Arrow" .. arrow)
+  end
+  return row("selected", parts)
+end
+
+---Makes the controls. They go when the controller reloads, and are then made again.
+---@param board rezmela.Controller
+function panel.build(board)
+  local root, map, first = board.item, board.map, #board.item:parts() + 1
+  map:set { Text = "Map of the scene", Origin = board.origin, Size = board.size, People = true }
+  assert(root:part("tools"):add_part(tools()))
+  assert(root:part("board buttons"):add_part(board_buttons()))
+  local hint = { name = "hint", able = "Label", Look = "note" }
+  assert(map:add_part { able = "Panel", Dock = "top-left", parts = { hint } })
+  local bar = { name = "bar", able = "Panel", Dock = "bottom", Layout = "toolbar", Hidden = true }
+  local done = button("done", "Done", "check", "Escape")
+  bar.parts = { turning(board.card), placing_controls(), selection_controls(), done }
+  assert(map:add_part(bar))
+  board.parts = { camera = world:create { name = "camera", able = "Camera", audience = "builder" } }
+  local parts = root:parts()
+  for index = first, #parts do
+    board.parts[parts[index].name] = parts[index]
+  end
+end
+
+local function hint_for(board, builder)
+  local job, _, only = board.job, next(builder.selection)
+  if job and job.resting then
+    return ("%s: %d%%"):format(job.label, job.done * 100 // #job.targets)
+  elseif builder.lent then
+    return builder.lent.hint or ""
+  elseif builder.tool == "place" then
+    local hint = builder.row and "Drag to lay a row: %s. A click places one."
+      or "Click to place: %s."
+    return hint:format(builder.picked)
+  elseif only then
+    local what = builder.count == 1 and only.item.name or builder.count .. " objects"
+    if builder.carrying then return ("%s: click where it should go."):format(what) end
+    return ("%s: drag to move. Shift and a click selects more."):format(what)
+  elseif builder.tool == "box" then
+    return "Drag a box around the objects to select."
+  end
+  if not next(board.by_key) then return "Pick an object, then click on the map to place it." end
+  return "Pick an object to place, or click one on the map to select it."
+end
+
+local function show_map(board, builder)
+  local map, visitor, lent = board.map, builder.visitor, builder.lent
+  local placing = builder.tool == "place" and not lent
+  local gesture = lent and lent.gesture or placing and builder.row and "line"
+  assert(map:set({
+    Gesture = gesture or GESTURES[builder.tool] or "pan",
+    Radius = lent and lent.radius or 0,
+    Snap = lent and 0 or builder.snap,
+    GhostRotation = vec(0, 0, builder.heading or 0),
+  }, visitor))
+  map:set("Ghost", placing and kinds.get(board, builder.picked).display or nil, visitor)
+end
+
+local function show_controls(board, builder)
+  local function show(name, properties)
+    board.parts[name]:set(properties, builder.visitor)
+  end
+  local tool, _, only = builder.tool, next(builder.selection)
+  local picked = tool == "place" and not builder.lent and kinds.get(board, builder.picked).card
+  local configurable = builder.count == 1 and kinds.get(board, only.item.name).settings[1]
+  show("hint", { Text = hint_for(board, builder) })
+  show("select", { Pressed = tool == "select" })
+  show("box", { Pressed = tool == "box" })
+  show("snap", { Value = tostring(builder.snap) })
+  show("bar", { Hidden = not (only or picked or builder.lent) })
+  show("turning", { Hidden = not (only or picked) })
+  show("placing", { Hidden = not picked })
+  show("row", { Pressed = builder.row })
+  show("gap", { Hidden = not builder.row, Value = builder.gap })
+  local varies = picked and (picked.RandomRot or picked.RandomSize)
+  show("random", { Pressed = builder.random, Hidden = not varies })
+  show("selected", { Hidden = not only })
+  show("carry", { Pressed = builder.carrying or false })
+  show("settings", { Hidden = not configurable })
+  for name, steps in pairs(history.stacks(board, builder.visitor.key)) do
+    show(name, { Disabled = not steps[1], Hint = steps[1] and steps[#steps].label or "" })
+  end
+end
+
+---@param board rezmela.Controller
+function panel.redraw(board)
+  board.stale = nil
+  for _, builder in pairs(board.builders) do
+    show_controls(board, builder)
+    show_map(board, builder)
+  end
+end
+
+return panel

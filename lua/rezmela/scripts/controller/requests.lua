@@ -1,0 +1,153 @@
+---What can be asked of the controller, and how it answers.
+local builders = require("controller.builders")
+local history = require("controller.history")
+local objects = require("controller.objects")
+local pace = require("controller.pace")
+local scenes = require("controller.scenes")
+
+---The fields that docs/board-reference.md lists, and these.
+---@class rezmela.BoardRequest
+---@field verb string
+---@field sender? rezmela.Item
+---@field visitor? rezmela.Visitor
+---@field slot? integer Where in `answers` the module `board` looks for the answer.
+---@field [string] any
+
+---@class rezmela.BoardPlan
+---@field label string
+---@field targets rezmela.BoardTarget[]
+---@field setting rezmela.BoardSetting
+---@field whole? boolean It replaces the scene, so a later one of its kind may cut it short.
+---@field force? boolean Objects are not asked before they are removed.
+---@field from? "undo"|"redo"
+---@field remarks? string[]
+
+local requests = {}
+
+---Whose history a request belongs to.
+---@param request rezmela.BoardRequest
+---@return string
+function requests.who(request)
+  return request.visitor and request.visitor.key or "console"
+end
+
+local function take_back(board, request)
+  local steps = history.stacks(board, requests.who(request))[request.verb]
+  if not steps[1] then return nil, "there is nothing to " .. request.verb end
+  local plan = history.read(board, steps[#steps])
+  plan.from = request.verb
+  return plan
+end
+
+local function reset(board)
+  local plan = scenes.clear(board)
+  plan.label, plan.force = "Reset", true
+  return plan
+end
+
+local function describe(board, request, entry)
+  local record = objects.record(board, entry)
+  return {
+    id = entry.item.id,
+    name = record.name,
+    pos = request.relative and record.pos - board.origin or record.pos,
+    rot = record.rot,
+    size = record.size or 1,
+    extra = record.extra or {},
+  }
+end
+
+local function inside(area, pos)
+  return pos.x >= area[1] and pos.y >= area[2] and pos.x <= area[3] and pos.y <= area[4]
+end
+
+local function list(board, request)
+  local found, area = {}, request.area
+  for index, entry in ipairs(objects.all(board, pace)) do
+    if entry.item.exists and (not area or inside(area, entry.item.pos)) then
+      found[#found + 1] = describe(board, request, entry)
+    end
+    pace(index)
+  end
+  return found
+end
+
+---Those that give a plan, or nil and why not.
+requests.plans = {
+  edit = require("controller.edits"),
+  load = scenes.load,
+  clear = scenes.clear,
+  reset = reset,
+  undo = take_back,
+  redo = take_back,
+}
+
+---Those that give their answer at once.
+requests.questions = { objects = list, scene = scenes.current, save = scenes.save }
+
+requests.WHOLE = { load = true, clear = true, reset = true }
+
+---Tells the builder who asked, or else the log.
+---@param request rezmela.BoardRequest
+---@param text string
+function requests.warn(request, text)
+  if not request.visitor then return world:log("warning", text) end
+  request.visitor:tell((text:gsub("^%l+ ", function(word)
+    return word:sub(1, 1):upper() .. word:sub(2)
+  end)), "warning")
+end
+
+---@param board rezmela.Controller
+---@param request rezmela.BoardRequest
+---@param result any
+---@param message? string
+function requests.answer(board, request, result, message)
+  local sender = request.sender
+  if request.slot then
+    board.answers[request.slot] = { result = result, message = message }
+  elseif request.ticket ~= nil and sender and sender.exists then
+    local sent, why = sender:send("answer", request.ticket, result, message)
+    if not sent then sender:send("answer", request.ticket, nil, why) end
+  elseif message then
+    requests.warn(request, message)
+  end
+end
+
+---Brings all that a job made into a builder's map and overview.
+local function show_all(board, builder, entries)
+  local x0, y0, x1, y1 = math.huge, math.huge, -math.huge, -math.huge
+  for _, entry in ipairs(entries) do
+    local x, y = entry.item.pos:unpack()
+    x0, y0, x1, y1 = math.min(x0, x), math.min(y0, y), math.max(x1, x), math.max(y1, y)
+  end
+  local margin, x, y = vec(20, 20), (x0 + x1) / 2, (y0 + y1) / 2
+  board.map:set("Focus", { vec(x0, y0) - margin, vec(x1, y1) + margin }, builder.visitor)
+  builders.look_at(board, builder, vec(x, y, world.terrain:height(x, y)))
+end
+
+---Answers a request whose job is done, and shows its builder the outcome.
+---@param board rezmela.Controller
+---@param job rezmela.BoardJob
+function requests.conclude(board, job)
+  local request, entries, described = job.request, {}, {}
+  local builder = board.builders[requests.who(request)]
+  for _, target in ipairs(job.targets) do
+    entries[#entries + 1] = board.by_key[target.key]
+  end
+  local last = entries[#entries]
+  if request.verb == "edit" then
+    for index, entry in ipairs(entries) do
+      described[index] = describe(board, request, entry)
+    end
+    if last and job.targets[#job.targets].name then builders.point(board, last) end
+  end
+  if builder and last then
+    if request.select then builders.select(board, builder, entries) end
+    if request.follow then builders.look_at(board, builder, last.item.pos) end
+    if request.verb == "load" then show_all(board, builder, entries) end
+  end
+  if job.problem then return requests.answer(board, request, nil, job.problem) end
+  requests.answer(board, request, request.verb ~= "edit" or described)
+end
+
+return requests

@@ -1,0 +1,162 @@
+---Between the board and scene files: the plans for Load and Clear, and the scene to save.
+local checks = require("controller.checks")
+local kinds = require("controller.kinds")
+local objects = require("controller.objects")
+local pace = require("controller.pace")
+local setting = require("controller.setting")
+
+local scenes = {}
+
+local DAWN = 6 -- The clock hour from which scene files count the sun.
+local WEATHER = "!weather" -- Clouds and rain, in percent. Fair weather needs no line.
+local FAIR = { clouds = 0.3, rain = 0 }
+local MAX_NAMES_TOLD = 5
+
+local function remove_all(board)
+  local targets = {}
+  for index, entry in ipairs(objects.all(board, pace)) do
+    targets[index] = { key = entry.key, gone = true }
+  end
+  return targets
+end
+
+---@param board rezmela.Controller
+---@return rezmela.BoardPlan
+function scenes.clear(board)
+  local calm = { water = board.card.WaterDefault, sun = 12, wind_speed = 0, wind_direction = 0 }
+  calm.clouds, calm.rain = FAIR.clouds, FAIR.rain
+  local problem = checks.environment(calm)
+  if problem then error("controller.ini: WaterDefault: " .. problem, 0) end
+  local wanted = { environment = calm, scene = { directives = {} } }
+  return { label = "Clear", whole = true, targets = remove_all(board), setting = wanted }
+end
+
+local function share(percent)
+  return tonumber(percent or "") and tonumber(percent) / 100 or percent or "nothing"
+end
+
+---@return rezmela.BoardSetting
+local function setting_of(scene, name)
+  local saved, environment, directives = scene.environment, {}, {}
+  if saved then
+    environment = { water = saved.water, wind_speed = saved.wind, wind_direction = saved.direction }
+    environment.sun = saved.sun and (saved.sun + DAWN) % 24
+    environment.clouds, environment.rain = FAIR.clouds, FAIR.rain
+  end
+  for _, fields in ipairs(scene.directives) do
+    if fields[1] == WEATHER then
+      environment.clouds, environment.rain = share(fields[2]), share(fields[3])
+    else
+      directives[#directives + 1] = fields
+    end
+  end
+  local wanted = { name = name, directives = directives }
+  return { land = scene.land, environment = environment, scene = wanted }
+end
+
+---What the builder should know of a scene that loads all the same.
+local function remarks(file, missing, strays)
+  local said = {}
+  if missing[1] then
+    local names = table.concat(missing, ", ", 1, math.min(#missing, MAX_NAMES_TOLD))
+    if #missing > MAX_NAMES_TOLD then names = names .. " and others" end
+    said[1] = ("%s: the library lacks %s; placeholders stand in"):format(file, names)
+  end
+  if strays[1] then
+    local text = "%s:%d: what lay outside the region (%d in all) is in the middle of the board"
+    said[#said + 1] = text:format(file, strays[1], #strays)
+  end
+  return said
+end
+
+---@param board rezmela.Controller
+---@param request rezmela.BoardRequest
+---@return rezmela.BoardPlan? plan
+---@return string? message
+function scenes.load(board, request)
+  local scene, problem = world.scenes:read(request.name, request.version)
+  if not scene then return nil, problem .. "; the scene on the board is unchanged" end
+  local file, wanted = ("scenes/%s.rmsf"):format(request.name), setting_of(scene, request.name)
+  problem = checks.environment(wanted.environment)
+  if problem then
+    return nil, ("%s: %s; the scene on the board is unchanged"):format(file, problem)
+  end
+
+  local targets, missing, seen, strays = remove_all(board), {}, {}, {}
+  local width, depth = world.terrain:size()
+  local water, middle = wanted.environment.water or world.water, board.origin + board.size / 2
+  for index, object in ipairs(scene.objects) do
+    local name, pos = object.name, object.pos + board.origin
+    if not seen[name] and not kinds.existing(board, name) then missing[#missing + 1] = name end
+    seen[name] = true
+    if pos.x < 0 or pos.y < 0 or pos.x > width or pos.y > depth then
+      pos, strays[#strays + 1] = vec(middle.x, middle.y, pos.z), object.line
+    end
+    local target = {
+      name = name,
+      pos = kinds.settle(board, kinds.get(board, name), pos, water),
+      rot = object.rot,
+    }
+    if object.size ~= 1 then target.size = object.size end
+    if object.extra[1] then target.extra = object.extra end
+    if object.changes then target.changes = object.changes end
+    problem = checks.target(target)
+    if problem then
+      return nil,
+        ("%s:%d: %s; the scene on the board is unchanged"):format(file, object.line, problem)
+    end
+    targets[#targets + 1] = target
+    pace(index)
+  end
+  local plan =
+    { label = "Load " .. request.name, whole = true, targets = targets, setting = wanted }
+  plan.remarks = remarks(file, missing, strays)
+  return plan
+end
+
+local function percent(fraction)
+  return ("%d"):format(math.floor(fraction * 100 + 0.5))
+end
+
+---@param board rezmela.Controller
+---@param request rezmela.BoardRequest
+---@return rezmela.Scene
+function scenes.current(board, request)
+  local list, kept = {}, board.scene.directives
+  for index, entry in ipairs(objects.all(board, pace)) do
+    if entry.item.exists then
+      local record = objects.record(board, entry)
+      record.key, record.pos = nil, record.pos - board.origin
+      list[#list + 1] = record
+    end
+    pace(index)
+  end
+  local scene = { objects = list, directives = table.move(kept, 1, #kept, 1, {}) }
+  scene.environment = {
+    water = world.water,
+    sun = (world.sun - DAWN) % 24,
+    wind = world.wind_speed,
+    direction = world.wind_direction,
+  }
+  if world.clouds ~= FAIR.clouds or world.rain ~= FAIR.rain then
+    table.insert(scene.directives, { WEATHER, percent(world.clouds), percent(world.rain) })
+  end
+  if request.land then
+    local from, to = board.origin, board.origin + board.size
+    scene.land = assert(world.terrain:copy(from.x, from.y, to.x, to.y))
+  end
+  return scene
+end
+
+---@param board rezmela.Controller
+---@param request rezmela.BoardRequest
+---@return true? ok
+---@return string? message
+function scenes.save(board, request)
+  local saved, message = world.scenes:write(request.name, scenes.current(board, request))
+  if not saved then return nil, message end
+  setting.set_scene(board, { name = request.name, directives = board.scene.directives })
+  return true
+end
+
+return scenes

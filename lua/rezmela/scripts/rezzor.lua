@@ -1,0 +1,72 @@
+-- The pointing hand. It pairs with the board that pings its name, and makes that board's objects.
+local PING_CHANNEL = -7044000
+local PERIOD = 2 -- Seconds between looks at whether the board is still there.
+local GLIDE = 0.35 -- Seconds.
+local SKIN, CUFF = "#ffffff", "#2563eb"
+
+local function shape(kind, size, pos, color, rot)
+  return { shape = kind, size = size, pos = pos, color = color, rot = rot }
+end
+
+-- The hand points down at the item's own position.
+local HAND = {
+  shape("cone", vec(0.5, 0.5, 0.6), vec(0, 0, 0.4), "#fbbf24aa", vec(180, 0, 0)),
+  shape("sphere", vec(0.34, 0.34, 0.34), vec(0, 0, 1), SKIN),
+  shape("cylinder", vec(0.34, 0.34, 1.2), vec(0, 0, 1.6), SKIN),
+  shape("box", vec(1.3, 0.44, 1), vec(0.48, 0, 2.6), SKIN),
+  shape("sphere", vec(0.36, 0.56, 0.66), vec(0.34, 0, 2.02), SKIN),
+  shape("sphere", vec(0.36, 0.56, 0.62), vec(0.66, 0, 2.06), SKIN),
+  shape("sphere", vec(0.34, 0.52, 0.56), vec(0.97, 0, 2.1), SKIN),
+  shape("cylinder", vec(0.32, 0.32, 0.85), vec(-0.33, 0, 2.45), SKIN, vec(0, 35, 0)),
+  shape("sphere", vec(0.32, 0.32, 0.32), vec(-0.57, 0, 2.1), SKIN),
+  shape("cylinder", vec(1.4, 0.7, 0.45), vec(0.48, 0, 3.3), CUFF),
+}
+
+local commands = {}
+
+function commands.point(pos)
+  self:glide { pos = pos, time = GLIDE }
+end
+
+function commands.rez(layer, orders)
+  local made, problem = {}, nil
+  for index, order in ipairs(orders) do
+    local item, message = world:rez(order.name, {
+      pos = order.pos,
+      rot = order.rot,
+      scale = order.size,
+      extra = order.extra,
+      Phantom = order.phantom,
+      param = order.key,
+      layer = layer,
+      scripts = { "world_object" },
+      placeholder = true,
+    })
+    made[index], problem = item or false, problem or message
+  end
+  state.board:send("rezzed", made, problem)
+end
+
+function commands.release()
+  state.board = nil
+  self:listen(PING_CHANNEL)
+end
+
+function on.start()
+  self:set { Shapes = HAND, Phantom = true, Glow = 0.3 }
+  if not state.board then commands.release() end
+  timer.every(PERIOD, function()
+    if state.board and not state.board.exists then commands.release() end
+  end)
+end
+
+function on.chat(_, speaker, text)
+  if state.board or text ~= self.name then return end
+  state.board = speaker
+  self:unlisten(PING_CHANNEL)
+  speaker:send("paired")
+end
+
+function on.message(sender, verb, ...)
+  if sender and sender == state.board and commands[verb] then commands[verb](...) end
+end

@@ -1,0 +1,36 @@
+-- Runs beside the own script of each object on a board. It tells the controller what becomes of
+-- the object, and lets that script clean up before it goes.
+local DELEGATE_DELETION, DELETE = -7044001, -7044002
+local DEADLINE = 2 -- Seconds.
+
+local function report(...)
+  local controller = self.layer and world:item(self.layer)
+  if controller then controller:send(...) end
+end
+
+-- The key stays the same when undo brings the object back under a new id.
+function on.rez(key)
+  state.key = key
+  report("added", key)
+end
+
+function on.moved()
+  report("moved")
+end
+
+function on.remove()
+  report("removed")
+end
+
+function on.link_message(_, number)
+  if number == DELEGATE_DELETION then state.delegated = true end
+end
+
+function on.message(sender, verb)
+  if verb ~= "remove" or sender ~= world:item(self.layer) then return end
+  if not state.delegated then return self:remove() end
+  self:link_message(DELETE, "", "")
+  timer.after(DEADLINE, function()
+    self:remove()
+  end)
+end
