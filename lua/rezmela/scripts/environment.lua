@@ -65,14 +65,12 @@ function on.start()
   for _, slider in ipairs(SLIDERS) do
     assert(self:add_part(slider))
   end
-  assert(
-    self:add_part {
-      name = "exact water",
-      able = "Input",
-      Kind = "number",
-      Text = "Exact water level (m)",
-    }
-  )
+  assert(self:add_part {
+    name = "exact water",
+    able = "Input",
+    Kind = "number",
+    Text = "Exact water level (m)",
+  })
   world:subscribe("environment")
   on.environment()
 end

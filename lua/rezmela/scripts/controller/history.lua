@@ -5,7 +5,7 @@ local pages = require("controller.pages")
 local history = {}
 
 local MAX_STEPS = 100
-local MAX_WEIGHT = 250000 -- Objects, or their like in land. The newest step stays whatever it weighs.
+local MAX_WEIGHT = 250000 -- Objects, or their like in land. The newest step always stays.
 local BYTES_PER_WEIGHT = 100
 local MAX_BUILDERS = 50
 

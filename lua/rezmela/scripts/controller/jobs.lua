@@ -1,6 +1,6 @@
----Carries out requests, one at a time. Each is checked whole and recorded, with the step that undoes
----it, before anything changes. Reaching a target twice does no harm, so after a restart a job that
----was under way simply begins again.
+---Carries out requests, one at a time. Each is checked whole and recorded, with the step that
+---undoes it, before anything changes. Reaching a target twice does no harm, so after a restart a
+---job that was under way simply begins again.
 local builders = require("controller.builders")
 local history = require("controller.history")
 local objects = require("controller.objects")
@@ -94,11 +94,12 @@ local function hand_back(board, request, plan)
   if name then requests.warn(request, ("%s is not running, so its part stays"):format(name)) end
 end
 
----Records a plan and makes it the job. If it is cut short, what it wrote lies under the next serial.
+---Records a plan and makes it the job. If it is cut short, the next one overwrites its records.
 ---@return string? problem
 local function begin(board, request, plan)
   local serial, who = (store:get(board.layer .. "/serial") or 0) + 1, requests.who(request)
   local undoable = plan.from or request.history ~= false and not continues(board, request)
+  if not board.rezzor then timer.wait(0) end -- At a start, the first ping is still on its way.
   for index, target in ipairs(plan.targets) do
     if target.name and not board.rezzor then
       return "the board has no rezzor; nothing has changed"

@@ -37,6 +37,20 @@ function kinds.existing(board, name)
   return kind
 end
 
+---The library's name for one in a scene file. Old scenes differ in case, or have a leading "c_".
+---@param board rezmela.Controller
+---@param name string
+---@return string? name Nil if the library has no such object.
+function kinds.spelling(board, name)
+  if kinds.existing(board, name) then return name end
+  local plain = name:lower():gsub("^c_", "")
+  for _, category in ipairs(world.library:categories()) do
+    for _, known in ipairs(category.objects) do
+      if known:lower() == plain then return known end
+    end
+  end
+end
+
 ---How far the item in the world is above the position that the board and scenes give.
 ---@param kind rezmela.BoardKind
 ---@param size? number

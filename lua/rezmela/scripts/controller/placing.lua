@@ -32,6 +32,10 @@ local function tilted(normal, heading)
   return vec(math.deg(math.atan(-normal.y, normal.z)), math.deg(math.asin(normal.x)), heading)
 end
 
+local function is_plant(kind)
+  return kind.card.Vertical and kind.card.RandomRot
+end
+
 ---Stands an object on the land. It leans with the ground under its whole outline.
 ---@param board rezmela.Controller
 ---@param kind rezmela.BoardKind
@@ -51,12 +55,8 @@ function placing.on_ground(board, kind, point, heading, size)
   local along, ends = across(vec(math.max(half.x, 0.5), 0):rotated(turn))
   local sideways = across(vec(0, math.max(half.y, 0.5)):rotated(turn))
   local z = floor_at(kind, x, y)
-  if kind.card.Vertical then return vec(x, y, z), turn end
-  return vec(x, y, ends - z > DIP and ends or z), tilted(along:cross(sideways):unit(), heading)
-end
-
-local function is_plant(kind)
-  return kind.card.Vertical and kind.card.RandomRot
+  local pos = vec(x, y, ends - z > DIP and not is_plant(kind) and ends or z)
+  return pos, kind.card.Vertical and turn or tilted(along:cross(sideways):unit(), heading)
 end
 
 ---Stands an object on another, or beside it if the click missed what could carry it.
@@ -77,7 +77,8 @@ function placing.on_object(board, kind, below, point, heading)
 end
 
 local function is_supported(board, entry, point)
-  for _, item in ipairs(world:items { near = point, radius = SUPPORT_RADIUS, layer = board.layer }) do
+  local near = world:items { near = point, radius = SUPPORT_RADIUS, layer = board.layer }
+  for _, item in ipairs(near) do
     if item ~= entry.item and placing.covers(board, item, point) then return true end
   end
   return false

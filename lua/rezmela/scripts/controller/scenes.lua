@@ -82,13 +82,16 @@ function scenes.load(board, request)
     return nil, ("%s: %s; the scene on the board is unchanged"):format(file, problem)
   end
 
-  local targets, missing, seen, strays = remove_all(board), {}, {}, {}
+  local targets, missing, names, strays = remove_all(board), {}, {}, {}
   local width, depth = world.terrain:size()
   local water, middle = wanted.environment.water or world.water, board.origin + board.size / 2
   for index, object in ipairs(scene.objects) do
-    local name, pos = object.name, object.pos + board.origin
-    if not seen[name] and not kinds.existing(board, name) then missing[#missing + 1] = name end
-    seen[name] = true
+    if not names[object.name] then
+      local known = kinds.spelling(board, object.name)
+      names[object.name], missing[#missing + 1] =
+        known or object.name, not known and object.name or nil
+    end
+    local name, pos = names[object.name], object.pos + board.origin
     if pos.x < 0 or pos.y < 0 or pos.x > width or pos.y > depth then
       pos, strays[#strays + 1] = vec(middle.x, middle.y, pos.z), object.line
     end
