@@ -167,11 +167,13 @@ end
 ---Gives a module the map's touches for one builder, or with no tool's name takes them back.
 ---@param board rezmela.Controller
 ---@param module rezmela.Item
----@param tool { visitor: rezmela.Visitor, name: string?, gesture: string?, radius: number?, hint: string? }
+---@param tool table With visitor, name, gesture, radius and hint.
 function builders.lend_map(board, module, tool)
   local builder = board.builders[tool.visitor.key]
   if not builder then return end
   if tool.name then
+    -- A faulty value raises here, once, and not each time that the map is redrawn.
+    assert(board.map:set({ Gesture = tool.gesture, Radius = tool.radius }, tool.visitor))
     builders.select(board, builder, {})
     builders.use(board, builder, tool.name)
     builder.lent = { to = module, gesture = tool.gesture, radius = tool.radius, hint = tool.hint }

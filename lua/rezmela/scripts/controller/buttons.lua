@@ -8,7 +8,7 @@ local kinds = require("controller.kinds")
 local objects = require("controller.objects")
 local placing = require("controller.placing")
 
----@type table<string, fun(board: rezmela.Controller, builder: rezmela.Builder, touch: rezmela.Touch)>
+---@type table<string, fun(board: rezmela.Controller, builder: rezmela.Builder, touch: table)>
 local buttons = { admin = admin.open }
 
 local NUDGE, FINE_NUDGE, LIFT = 1, 0.1, 0.25 -- Metres.

@@ -13,8 +13,9 @@ local SNAPS = {
 }
 
 local function button(name, text, icon, shortcut, look)
-  look = look or "icon"
-  return { name = name, able = "Button", Text = text, Icon = icon, Shortcut = shortcut, Look = look }
+  local description = { name = name, able = "Button", Text = text, Icon = icon }
+  description.Shortcut, description.Look = shortcut, look or "icon"
+  return description
 end
 
 local function key(name, text, shortcut)
