@@ -25,6 +25,7 @@ enum { RZ_UPVALUES = 7 };
 #define RZ_CONTAINER(pointer, type, field) ((type *)((char *)(pointer)-offsetof(type, field)))
 
 enum { RZ_OBJECT, RZ_SYSTEM, RZ_LEVELS };
+enum { RZ_FOOTPRINTS = 4 };
 enum { RZ_HANDLE_TAG = 0x68a4d1e7, RZ_SCRIPT_TAG = 0x73c9b25f };
 
 /* What an account may do only so often in a second. */
@@ -77,13 +78,14 @@ struct rz_script {
   rz_script *next; /* Kept when it is detached, so that a walk over the item's scripts can go on. */
   rz_seat seat;
   uint32_t generation; /* Of its running code; unique, and also its heartbeat key. */
-  unsigned pins : 8, level : 1, detached : 1, suspended : 1, unsaved : 1, marked : 1, unfit : 1;
+  unsigned pins : 8, calls : 8, level : 1, detached : 1, suspended : 1, unsaved : 1, marked : 1, unfit : 1;
   int32_t until_weighed; /* Bytes that it may allocate before its data is measured again. */
   int32_t kilobytes;
   float seconds;
   rz_holding *timers, *listeners;
   rz_script *next_unsaved;
   uint64_t saved_hash;
+  const char *footprint[RZ_FOOTPRINTS]; /* Where a handler last found its data. Never read through. */
 };
 
 struct rz_dispatcher {
@@ -142,6 +144,15 @@ static inline bool rz_share_spent(const rz_dispatcher *dispatcher, rz_share *sha
 
 static inline void rz_push_slot(lua_State *L, int slot) { lua_rawgeti(L, RZ_ANCHORS, slot); }
 
+/* Among thousands of scripts, waiting for memory costs more than running a handler. So each notes
+ * where its tables lie, and they are fetched while the scripts before it run. A table's fields
+ * tend to follow it. */
+static inline void rz_fetch_early(const rz_script *script) {
+  for (int i = 0; i < RZ_FOOTPRINTS; i++)
+    for (int offset = 0; offset < 192; offset += 64)
+      __builtin_prefetch((const void *)((uintptr_t)script->footprint[i] + offset));
+}
+
 /* dispatcher_handles.c */
 extern const luaL_Reg rz_handle_functions[], rz_handle_readers[];
 rz_handle *rz_test_handle(lua_State *L, int index);
@@ -164,7 +175,7 @@ void rz_detach(lua_State *L, rz_script *script);
 /* dispatcher_calls.c */
 extern const luaL_Reg rz_call_functions[];
 /* Pushes the environment, `on` and on[event] and returns true, or pushes nothing. */
-bool rz_push_handler(lua_State *L, const rz_script *script, int event);
+bool rz_push_handler(lua_State *L, rz_script *script, int event);
 /* lua_pcall as `script`, or as the console for NULL, with rz_guard_locate at index `locator`. On
  * failure it has reported the message, and leaves it on top. */
 bool rz_dispatch(lua_State *L, rz_dispatcher *dispatcher, rz_script *script, int arguments,

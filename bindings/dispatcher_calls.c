@@ -5,7 +5,15 @@ enum { MAX_DEPTH = 24 }; /* Lua allows 200 nested C calls, and a rez inside a re
 
 static const rz_allowance unlimited = {INT64_MAX, SIZE_MAX};
 
-bool rz_push_handler(lua_State *L, const rz_script *script, int event) {
+/* Expects what rz_push_handler pushes. */
+static void note_footprint(lua_State *L, rz_script *script) {
+  lua_pushvalue(L, RZ_KEY_STATE);
+  lua_rawget(L, -4);
+  for (int i = 0; i < RZ_FOOTPRINTS; i++) script->footprint[i] = lua_topointer(L, -1 - i);
+  lua_pop(L, 1);
+}
+
+bool rz_push_handler(lua_State *L, rz_script *script, int event) {
   if (script->detached || script->suspended) return false;
   rz_push_slot(L, script->environment);
   lua_pushvalue(L, RZ_KEY_ON);
@@ -14,9 +22,12 @@ bool rz_push_handler(lua_State *L, const rz_script *script, int event) {
     return false;
   }
   lua_pushvalue(L, event);
-  if (lua_rawget(L, -2) != LUA_TNIL) return true;
-  lua_pop(L, 3);
-  return false;
+  if (lua_rawget(L, -2) == LUA_TNIL) {
+    lua_pop(L, 3);
+    return false;
+  }
+  if (script->calls++ % 64 == 2) note_footprint(L, script);
+  return true;
 }
 
 /* Calls the hook with the script, the message on top, which stays, and a flag. */
@@ -137,7 +148,7 @@ static int emit(lua_State *L) {
 }
 
 static int handles(lua_State *L) {
-  const rz_script *script = rz_check_handle(L, 1)->scripts;
+  rz_script *script = rz_check_handle(L, 1)->scripts;
   luaL_checkstring(L, 2);
   while (script && !rz_push_handler(L, script, 2)) script = script->next;
   lua_pushboolean(L, script != NULL);

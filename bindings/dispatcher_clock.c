@@ -110,12 +110,28 @@ static int target_interval(lua_State *L) {
   return push_seconds(L, (double)rz_heartbeat_target(rz_dispatcher_of(L)->heartbeat));
 }
 
+static void fetch_ahead(const rz_heartbeat *heartbeat) {
+  const rz_seat *far = rz_heartbeat_peek(heartbeat, 12), *near = rz_heartbeat_peek(heartbeat, 4);
+  if (far) {
+    const rz_script *script = RZ_CONTAINER(far, rz_script, seat);
+    __builtin_prefetch(script);
+    __builtin_prefetch(script->footprint);
+    __builtin_prefetch(&script->footprint[RZ_FOOTPRINTS - 1]);
+  }
+  if (near) {
+    const rz_script *script = RZ_CONTAINER(near, rz_script, seat);
+    __builtin_prefetch(&script->handle->payer);
+    rz_fetch_early(script);
+  }
+}
+
 /* These two expect the locator, and nothing else, on the stack. */
 static void beat(lua_State *L, rz_dispatcher *dispatcher) {
   rz_share share = rz_share_begin(dispatcher->frame_time);
   lua_Integer count = rz_heartbeat_count(dispatcher->heartbeat);
   for (rz_seat *seat; (seat = rz_heartbeat_next(dispatcher->heartbeat));) {
     rz_script *script = RZ_CONTAINER(seat, rz_script, seat);
+    fetch_ahead(dispatcher->heartbeat);
     if (!rz_push_handler(L, script, RZ_KEY_HEARTBEAT)) continue;
     lua_pushinteger(L, count);
     lua_pushinteger(L, script->generation);

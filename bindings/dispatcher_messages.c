@@ -213,6 +213,7 @@ static void find_receivers(lua_State *L, rz_dispatcher *dispatcher, const envelo
 /* Expects the locator, and nothing else, on the stack. */
 static void deliver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script,
                     const envelope *head, size_t size) {
+  rz_fetch_early(script);
   if (head->kind == CHAT && !rz_listens(script, head->address)) return;
   if (script->handle->traced && (head->kind == CHAT || script == script->handle->scripts))
     trace(L, script->handle, "in", head, size);

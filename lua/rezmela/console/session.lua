@@ -185,8 +185,7 @@ function Session:resume()
   local command, runtime, start = assert(self.command), self.engine.runtime, core.system.now()
   local outcome, failure
   repeat
-    outcome, failure =
-      runtime.dispatcher.unguarded(nil, command, interruptible.coroutine.resume, command)
+    outcome, failure = runtime:slice(command)
   until outcome ~= false or core.system.now() - start > TURN
   self.eager = outcome == false
   if outcome == nil or coroutine.status(command) == "dead" then

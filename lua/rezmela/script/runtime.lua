@@ -62,15 +62,40 @@ local Runtime = { record = core.dispatcher.record, pose = core.dispatcher.pose }
 Runtime.__index = Runtime
 
 -- The dispatcher's own functions, as methods. types/core/dispatcher.lua describes them.
-local FORWARDED = [[call chat close current emit environment handle handles is_urgent keep link now
-  pack post protect scripts set_payer set_pose set_stored set_urgent skip unpack urgent_pending]]
-for name in FORWARDED:gmatch("%S+") do
-  Runtime[name] = function(self, ...)
+---@param name string
+---@return fun(self: rezmela.Runtime, ...: any): ...
+local function forward(name)
+  return function(self, ...)
     return self.dispatcher[name](...)
   end
 end
 
-local function nothing() end
+Runtime.call = forward("call")
+Runtime.chat = forward("chat")
+Runtime.close = forward("close")
+Runtime.current = forward("current")
+Runtime.emit = forward("emit")
+Runtime.environment = forward("environment")
+Runtime.handle = forward("handle")
+Runtime.handles = forward("handles")
+Runtime.is_urgent = forward("is_urgent")
+Runtime.keep = forward("keep")
+Runtime.link = forward("link")
+Runtime.now = forward("now")
+Runtime.pack = forward("pack")
+Runtime.post = forward("post")
+Runtime.protect = forward("protect")
+Runtime.scripts = forward("scripts")
+Runtime.set_payer = forward("set_payer")
+Runtime.set_pose = forward("set_pose")
+Runtime.set_stored = forward("set_stored")
+Runtime.set_urgent = forward("set_urgent")
+Runtime.skip = forward("skip")
+Runtime.unpack = forward("unpack")
+Runtime.urgent_pending = forward("urgent_pending")
+
+---@type fun(...: any)
+local nothing = function() end
 
 ---@private
 ---@param hooks table Filled with what the dispatcher calls back.
@@ -105,7 +130,9 @@ end
 ---@param options rezmela.RuntimeOptions
 ---@return rezmela.Runtime
 function Runtime.new(options)
-  local self, hooks = setmetatable({ realtime = false, tracers = {} }, Runtime), {}
+  ---@class rezmela.Runtime
+  local self = setmetatable({ realtime = false, tracers = {} }, Runtime)
+  local hooks = {}
   self.limits = assert(limits.resolve(options.limits))
   self.store_for = options.store_for or nothing
   self.dispatcher = core.dispatcher.new(options.heartbeat or { interval = 0.1 }, self.limits, hooks)
@@ -175,7 +202,7 @@ end
 
 ---@param source rezmela.Source
 ---@param handle rezmela.Handle
----@param state table
+---@param state table?
 ---@return table
 function Runtime:new_environment(source, handle, state)
   local environment = { self = handle, state = state, on = {} }
@@ -442,17 +469,17 @@ function Runtime:run_as(script, body, ...)
   return self.dispatcher.unguarded(script, nil, body, ...)
 end
 
----Resumes a console command, a coroutine with no limits, unless it waits for a waker. A server
----suspends it after a few milliseconds where Lua allows, and the signal SIGUSR1 stops it anywhere.
----Its chunk's name should begin with "=", as framework code is left to finish.
+---Resumes a console command, a coroutine with no limits. The guard suspends it after a few
+---milliseconds where Lua allows, and the signal SIGUSR1 stops it anywhere. Its chunk's name should
+---begin with "=", as framework code is left to finish.
 ---@param thread thread
----@return boolean? outcome True if it returned or waits, false if cut short, nil if it failed.
----@return any ... What it returned or yielded, or a message.
+---@return boolean? outcome True if it got to return or yield, false if cut short, nil if stopped.
+---@return any ... What `coroutine.resume` returned, or a message.
 function Runtime:slice(thread)
-  return self.tasks:slice(thread, self.realtime)
+  return self.dispatcher.unguarded(nil, thread, sandbox.interruptible.coroutine.resume, thread)
 end
 
----Inside a spawned coroutine or a command, returns a function that resumes it after it has yielded.
+---Inside a spawned coroutine, returns a function that resumes it after it has yielded.
 ---@return fun(...: any)?
 function Runtime:waker()
   return self.tasks:waker()

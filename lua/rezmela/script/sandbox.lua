@@ -150,7 +150,7 @@ function sandbox.compile(path, text)
   if chunk then return chunk end
   ---@cast message string
   -- Lua cuts a long path short.
-  return nil, path .. (message:match(":%d+: .*") or ": " .. message)
+  return nil, path .. (message:match(":%d+: .*") or (": " .. message))
 end
 
 return sandbox

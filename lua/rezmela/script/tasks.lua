@@ -1,4 +1,4 @@
----Coroutines that can wait: those that scripts spawn, and the console's commands.
+---The coroutines of `timer.spawn`, which can wait for time to pass or for an answer.
 local core = require("rezmela.core")
 local sandbox = require("rezmela.script.sandbox")
 
@@ -8,10 +8,6 @@ local guarded = sandbox.interruptible.coroutine
 ---@field thread thread
 ---@field script rezmela.Script? Its owner; nil for the framework and the console.
 ---@field generation integer? Of the owner's code. The task ends with that code.
----@field is_command boolean? The console resumes it, so waking it only leaves the answer.
----@field waking boolean? Whether a command has a waker that has not been called.
----@field answer table?
----@field cut_short boolean? Whether a command was suspended by the guard and not by itself.
 
 ---@class rezmela.script.Tasks
 ---@field private dispatcher rezmela.core.Dispatcher
@@ -74,27 +70,6 @@ function Tasks:spawn(body, ...)
   self:run(task, ...)
 end
 
----Resumes a console command, unless it is waiting to be woken.
----@param thread thread
----@param sliced boolean Whether to suspend it after a few milliseconds.
----@return boolean? outcome
----@return any ...
-function Tasks:slice(thread, sliced)
-  local task = self.by_thread[thread] or { thread = thread, is_command = true }
-  self.by_thread[thread] = task
-  local answer = { n = 0 }
-  if not task.cut_short then
-    if task.waking then return true end
-    answer, task.answer = task.answer or answer, nil
-  end
-  local function note(outcome, ...)
-    task.cut_short = outcome == false
-    return outcome, ...
-  end
-  local unguarded = self.dispatcher.unguarded
-  return note(unguarded(nil, sliced and thread, resume, thread, table.unpack(answer, 1, answer.n)))
-end
-
 ---Returns a function that resumes the running task once, or nil if no task is running.
 ---@return fun(...: any)?
 function Tasks:waker()
@@ -104,10 +79,8 @@ function Tasks:waker()
   local function wake(...)
     if woken then return end
     woken = true
-    if not task.is_command then return self:run(task, ...) end
-    task.waking, task.answer = false, table.pack(...)
+    self:run(task, ...)
   end
-  task.waking = true
   self.waiting[wake] = task.thread
   return wake
 end

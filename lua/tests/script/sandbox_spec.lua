@@ -70,12 +70,10 @@ describe("a console command", function()
   end)
 
   local function command(text)
-    local globals = setmetatable({ timer = stage.runtime.timer }, { __index = _G })
-    return coroutine.create(assert(load(text, "=console", "t", globals)))
+    return coroutine.create(assert(load(text, "=console")))
   end
 
-  it("runs in slices on a server, so that an endless one does not stop the world", function()
-    stage.runtime.realtime = true
+  it("runs in slices, so that an endless one does not stop the world", function()
     local endless = command("while true do pcall(function() while true do end end) end")
     assert.is_false(stage.runtime:slice(endless))
     assert.is_false(stage.runtime:slice(endless))
@@ -83,20 +81,15 @@ describe("a console command", function()
 
   it("is stopped by a signal, even through pcall", function()
     local endless = command([[
-      local signaller = io.popen("kill -USR1 $PPID")
-      while true do pcall(function() while true do end end) end
+      local function spin()
+        local signaller = io.popen("kill -USR1 $PPID")
+        while true do pcall(function() while true do end end) end
+      end
+      table.sort({ 1, 2 }, spin) -- Lua cannot suspend a comparison.
     ]])
     local ok, message = stage.runtime:slice(endless)
     assert.is_nil(ok)
     assert.matches("interrupted$", message)
-    assert.same({ true, 2 }, { stage.runtime:slice(command("return 1 + 1")) })
-  end)
-
-  it("can wait", function()
-    local waiting = command("timer.wait(1) return timer.now()")
-    assert.same({ true }, { stage.runtime:slice(waiting) })
-    assert.same({ true }, { stage.runtime:slice(waiting) })
-    stage:advance(1)
-    assert.same({ true, 1 }, { stage.runtime:slice(waiting) })
+    assert.same({ true, true, 2 }, { stage.runtime:slice(command("return 1 + 1")) })
   end)
 end)
