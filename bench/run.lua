@@ -1,0 +1,33 @@
+---Measures every budget, and prints a table. `./dev bench NAME...` runs only those rows.
+---Each case has a process of its own, so that it does not inherit another's heap.
+
+---Each row is a module that returns a function of one of its sizes.
+local ROWS = {
+  { "heartbeat", 10000, 100000, 1000000 },
+  { "message", 10000, 100000 },
+  { "rez", 10000, 100000 },
+  { "scene", 10000, 100000 },
+  { "near", 5000, 50000, 500000 },
+  { "memory", 10000, 100000 },
+
+  { "terrain", 8192 },
+  { "zone", 100000 },
+  { "crowd", 1000, 10000 },
+}
+
+local wanted = {}
+for _, word in ipairs(arg) do
+  local name, size = word:match("^(%l+):(%d+)$")
+  if name then return require("rows." .. name)(tonumber(size)) end
+  wanted[word] = true
+end
+
+print("| Work | Median | Spread | Budget | Note |\n|---|---|---|---|---|")
+io.stdout:flush()
+local failed = false
+for _, row in ipairs(ROWS) do
+  for i = 2, (not arg[1] or wanted[row[1]]) and #row or 0 do
+    failed = not os.execute(("lua5.4 bench/run.lua %s:%d"):format(row[1], row[i])) or failed
+  end
+end
+os.exit(not failed)
