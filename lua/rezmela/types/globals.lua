@@ -1,4 +1,5 @@
 ---@meta
+-- luacheck: globals heartbeat store
 
 ---The item that the script runs on.
 ---@type rezmela.Item

@@ -28,6 +28,7 @@ local values = require("rezmela.item.values")
 ---@field client rezmela.Client
 ---@field online boolean
 ---@field deadline? number World time at which one who lost the connection has left.
+---@field stride? number The world time up to which their travel is paid for.
 ---@field gone? true
 ---@field touch? rezmela.Touch
 ---@field download? { id: string, bytes: string }
@@ -49,6 +50,7 @@ Visitors.__index = Visitors
 
 local GRACE = 20 -- Seconds for which a lost connection keeps its avatar.
 local SAVE_PERIOD = 3
+local TOP_SPEED, STRIDE_SECONDS = 30, 2 -- Metres a second, which is more than flying.
 local MAX_NAME = 64
 local MAX_ALTITUDE = 20000
 
@@ -272,11 +274,29 @@ function Visitors:remove(visitor, reason)
   self.engine.store:put("visitors", visitor.key, core.pack.encode { removed = true })
 end
 
+---Whether an avatar could have got there by itself. The allowance builds up for a few seconds,
+---since a poor connection delivers moves in bursts.
+---@param visitor rezmela.VisitorRecord
+---@param pos rezmela.Vec
+---@return boolean
+function Visitors:within_stride(visitor, pos)
+  local now, step = self.engine.runtime:now(), pos - visitor.handle.pos
+  local spent = math.max(visitor.stride or -math.huge, now - STRIDE_SECONDS)
+  spent = spent + math.sqrt(step.x ^ 2 + step.y ^ 2) / TOP_SPEED
+  if spent > now and not self.engine.paused then return false end
+  visitor.stride = math.min(spent, now)
+  return true
+end
+
 ---Takes a browser's word for where its avatar is.
 ---@param visitor rezmela.VisitorRecord
 ---@param move { pos: rezmela.Vec, heading?: number, flying?: boolean, trip?: integer }
 function Visitors:move(visitor, move)
   if visitor.frozen or (move.trip or visitor.trip) ~= visitor.trip then return end
+  if not visitor.can_teleport and not self:within_stride(visitor, move.pos) then
+    self:teleport(visitor, visitor.handle.pos)
+    return
+  end
   visitor.heading = (move.heading or visitor.heading) % 360
   visitor.flying = visitor.can_fly and move.flying or false
   self:place(visitor, move.pos)

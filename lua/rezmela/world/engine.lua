@@ -245,6 +245,7 @@ end
 ---@return any ...
 function Engine:request(action, ...)
   local results = table.pack(action(...))
+  self.sources:keep_lent()
   self:settle()
   return table.unpack(results, 1, results.n)
 end
@@ -315,7 +316,7 @@ end
 ---@return true? ok
 ---@return string? message
 function Engine:save_all()
-  self.sources:keep_lent()
+  self.sources:keep_lent(true)
   self.visitors:save()
   return self:commit(true)
 end

@@ -13,10 +13,13 @@ local files = require("rezmela.files")
 ---@field stock_only boolean Whether the world's copies of stock scripts are ignored.
 ---@field nesting integer How many on.rez handlers are running, one inside another.
 ---@field lent table<any, true> The scripts whose state the console may still hold.
+---@field lately_lent table<integer, any> The last few of those.
+---@field loans integer
 local Sources = {}
 Sources.__index = Sources
 
 local MAX_BYTES = 1 << 20
+local LATELY = 100
 
 ---@param engine rezmela.Engine
 ---@param stock_only? boolean
@@ -27,6 +30,8 @@ function Sources.new(engine, stock_only)
     by_name = {},
     stock_only = stock_only or false,
     nesting = 0,
+    loans = 0,
+    lately_lent = {},
     lent = setmetatable({}, { __mode = "k" }),
   }, Sources)
 end
@@ -236,14 +241,19 @@ function Sources:lend_state(item, name)
   local script = self:find(item, name)
   if not script then return nil end
   runtime:keep(script)
-  if not runtime:current() then self.lent[script] = true end
+  if not runtime:current() and not self.lent[script] then
+    self.lent[script], self.loans = true, self.loans + 1
+    self.lately_lent[self.loans % LATELY + 1] = script
+  end
   return runtime:state(script)
 end
 
----Has the states that the console was given saved in this frame.
-function Sources:keep_lent()
-  for script in pairs(self.lent) do
-    self.engine.runtime:keep(script)
+---Has the states that the console was given saved in this frame. Looking at them all after every
+---command would make each as slow as the one that once listed them, so most wait for a stop.
+---@param all? boolean
+function Sources:keep_lent(all)
+  for key, value in pairs(all and self.lent or self.lately_lent) do
+    self.engine.runtime:keep(all and key or value)
   end
 end
 

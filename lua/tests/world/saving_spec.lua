@@ -72,11 +72,11 @@ describe("after a crash", function()
   end)
 
   it("an object knows the items that it rezzed, and takes them with it", function()
-    local world = world_with(
-      [[
+    local world = world_with([[
       function on.rez() state.rocks = {} end
-      function on.start() timer.every(1, function() table.insert(state.rocks, (world:rez("Rock"))) end) end]]
-    )
+      function on.start()
+        timer.every(1, function() table.insert(state.rocks, (world:rez("Rock"))) end)
+      end]])
     world:rez("Thing")
     world:advance(3.2)
     world = world:crash()
@@ -161,7 +161,9 @@ describe("a world", function()
     end
     local world <close> = world_with(
       [[function on.start() heartbeat.listen() end
-        function on.heartbeat() state.n, state.target = (state.n or 0) + 1, heartbeat.target_interval() end]],
+        function on.heartbeat()
+          state.n, state.target = (state.n or 0) + 1, heartbeat.target_interval()
+        end]],
       region("HeartbeatFrames = 4")
     )
     local thing = world:rez("Thing")

@@ -16,7 +16,9 @@ end
 describe("saving a file", function()
   it("a hundred times leaves one timer, one listener and three children", function()
     local script = [[
-      function on.rez() state.rocks = { world:rez("Rock"), world:rez("Rock"), (world:rez("Rock")) } end
+      function on.rez()
+        state.rocks = { world:rez("Rock"), world:rez("Rock"), (world:rez("Rock")) }
+      end
       function on.start()
         self:listen(5); self:watch_area(3); world:subscribe("environment")
         timer.every(1, function() print("tick") end)
@@ -282,6 +284,15 @@ describe("a visitor", function()
       { back.pos, back.team, back.muted, back.role }
     )
     world:close()
+  end)
+
+  it("who may not teleport can walk, but cannot claim to be far away", function()
+    local world <close> = testing.world { scripts = false }
+    local ana = world:join("Ana")
+    ana.visitor.can_teleport = false
+    ana:move(vec(138, 128, 21))
+    ana:move(vec(20, 20, 21))
+    assert.equal(vec(138, 128, 21), ana.visitor.pos)
   end)
 
   it("teleports by address anywhere in a large region, but not out of it", function()
