@@ -39,7 +39,8 @@ local function ask(target, verb, request)
   if not sent then return nil, message end
   local answer = world:wait(function()
     if state.answers[request.slot] then return state.answers[request.slot] end
-    local trouble = not controller.exists and "it was removed" or controller.suspended
+    local replaced = not controller.exists or controller:script_state("controller") ~= state
+    local trouble = replaced and "it was started afresh" or controller.suspended
     return trouble and { message = "the controller stopped before it answered: " .. trouble }
   end)
   state.answers[request.slot] = nil
@@ -59,6 +60,7 @@ function board:named(section)
   return setmetatable({ layer = "board:" .. section }, { __index = self })
 end
 
+---Places a library object.
 ---@param name string
 ---@param pos rezmela.Vec
 ---@param rot? rezmela.Vec
@@ -75,12 +77,14 @@ function board:place(name, pos, rot)
   return nil, message or ('"%s" removed itself as soon as it was placed'):format(name)
 end
 
+---Lists the objects on the board.
 ---@return rezmela.BoardObject[]? objects Oldest first.
 ---@return string? message
 function board:objects()
   return ask(self, "objects", {})
 end
 
+---Moves an object to a position.
 ---@param id integer
 ---@param pos rezmela.Vec
 ---@return true? ok
@@ -90,6 +94,7 @@ function board:move(id, pos)
   return edit(self, "Move", { id = id, pos = pos })
 end
 
+---Gives an object a rotation.
 ---@param id integer
 ---@param rot rezmela.Vec Euler degrees.
 ---@return true? ok
@@ -99,6 +104,7 @@ function board:rotate(id, rot)
   return edit(self, "Turn", { id = id, rot = rot })
 end
 
+---Removes an object.
 ---@param id integer
 ---@return true? ok
 ---@return string? message
@@ -107,6 +113,7 @@ function board:remove(id)
   return edit(self, "Remove", { id = id, remove = true })
 end
 
+---Removes every object, and resets the water and weather.
 ---@return true? ok
 ---@return string? message
 function board:clear()
@@ -120,6 +127,7 @@ function board:scene()
   return ask(self, "scene", {})
 end
 
+---Writes the scene to scenes/NAME.rmsf.
 ---@param name string
 ---@param options? { land: boolean? }
 ---@return true? ok
@@ -128,6 +136,7 @@ function board:save(name, options)
   return ask(self, "save", { name = name, land = options and options.land })
 end
 
+---Replaces the scene with a saved one.
 ---@param name string
 ---@param version? integer An earlier one, as world.scenes:versions lists them.
 ---@return true? ok
@@ -136,12 +145,14 @@ function board:load(name, version)
   return ask(self, "load", { name = name, version = version })
 end
 
+---Takes back the last edit made with this module.
 ---@return true? ok
 ---@return string? message
 function board:undo()
   return ask(self, "undo", {})
 end
 
+---Makes again the edit that was last undone.
 ---@return true? ok
 ---@return string? message
 function board:redo()

@@ -38,8 +38,7 @@ local PICKED = 40511
 local board = state
 
 local function ping()
-  if board.rezzor and board.rezzor.exists then return end
-  board.rezzor = nil
+  if board.rezzor and not board.rezzor.exists then board.rezzor = nil end
   self:region_say(PING_CHANNEL, board.card.RezzorName)
 end
 
@@ -59,7 +58,6 @@ local messages = {
 function messages.paired(_, rezzor)
   if board.rezzor and board.rezzor ~= rezzor then return rezzor:send("release") end
   board.rezzor = rezzor
-  jobs.resume(board)
 end
 
 function on.rez(info)
@@ -72,6 +70,10 @@ function on.rez(info)
   board.found = { items = world:items { layer = board.layer }, done = 0 }
   setting.recall(board)
   jobs.recall(board)
+  -- Tabs that run already have outlived a reset of this script, and will not subscribe again.
+  for _, part in ipairs(self:parts()) do
+    if part:script_state(part.name) then setting.subscribe(board, part) end
+  end
 end
 
 function on.start()

@@ -1,6 +1,5 @@
 -- The pointing hand. It pairs with the board that pings its name, and makes that board's objects.
 local PING_CHANNEL = -7044000
-local PERIOD = 2 -- Seconds between looks at whether the board is still there.
 local GLIDE = 0.35 -- Seconds.
 local SKIN, CUFF = "#ffffff", "#2563eb"
 
@@ -49,21 +48,18 @@ end
 
 function commands.release()
   state.board = nil
-  self:listen(PING_CHANNEL)
 end
 
 function on.start()
   self:set { Shapes = HAND, Phantom = true, Glow = 0.3 }
-  if not state.board then commands.release() end
-  timer.every(PERIOD, function()
-    if state.board and not state.board.exists then commands.release() end
-  end)
+  self:listen(PING_CHANNEL)
 end
 
+-- It answers another board only once its own has gone.
 function on.chat(_, speaker, text)
-  if state.board or text ~= self.name then return end
+  local taken = state.board and state.board.exists and state.board ~= speaker
+  if taken or text ~= self.name then return end
   state.board = speaker
-  self:unlisten(PING_CHANNEL)
   speaker:send("paired")
 end
 

@@ -103,7 +103,9 @@ function placing.shift(board, entry, offset, turn, falls)
   end
   -- A tilt that the ground did not give it is kept.
   if now.rot:distance(leaning) > 1 then rot = now.rot + vec(0, 0, turn or 0) end
-  return { id = entry.item.id, pos = offset:length() > 0 and pos or nil, rot = rot }
+  -- Only what changes, so that undo leaves alone what someone else has done since.
+  local moves, turns = offset:length() > 0, rot:distance(now.rot) > 1e-6
+  return { id = entry.item.id, pos = moves and pos or nil, rot = turns and rot or nil }
 end
 
 ---The points of a row of objects, end to end along their x axis.
