@@ -46,6 +46,8 @@ lua_module(editor bindings/editor PkgConfig::EDIT)
 target_sources(editor PRIVATE bindings/glue.c)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 lua_module(png bindings/png PkgConfig::PNG)
+pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive expat)
+lua_module(archive bindings/archive PkgConfig::ARCHIVE)
 
 if(INST_LUADIR)
   include(cmake/rock.cmake)

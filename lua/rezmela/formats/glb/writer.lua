@@ -32,19 +32,46 @@ function Writer.new()
 end
 
 ---Returns the entry's index. Lists are made on demand, as glTF allows no empty ones.
----@private
+---@param list_name string
+---@param entry any
+---@return integer
 function Writer:append(list_name, entry)
   local list = self.document[list_name] or {}
   self.document[list_name], list[#list + 1] = list, entry
   return #list - 1
 end
 
+---@param list_name string
+---@return integer
+function Writer:count(list_name)
+  return #(self.document[list_name] or {})
+end
+
+---@param need "extensionsUsed"|"extensionsRequired"
+---@param extension string
+function Writer:declare(need, extension)
+  for _, known in ipairs(self.document[need] or {}) do
+    if known == extension then return end
+  end
+  self:append(need, extension)
+end
+
+---Adds bytes to the file's own buffer, which is the first, and returns their offset.
+---@param bytes string
+---@return integer
+function Writer:store(bytes)
+  local offset = self.length
+  bytes = bytes .. ("\0"):rep(-#bytes % 4)
+  self.chunks[#self.chunks + 1], self.length = bytes, offset + #bytes
+  self.document.buffers = self.document.buffers or {}
+  self.document.buffers[1] = { byteLength = self.length }
+  return offset
+end
+
 ---@private
 function Writer:accessor(packed, component, target, accessor)
   local bytes = table.concat(packed)
-  local view = { buffer = 0, byteOffset = self.length, byteLength = #bytes, target = target }
-  bytes = bytes .. ("\0"):rep(-#bytes % 4)
-  self.chunks[#self.chunks + 1], self.length = bytes, self.length + #bytes
+  local view = { buffer = 0, byteOffset = self:store(bytes), byteLength = #bytes, target = target }
   accessor.bufferView, accessor.count = self:append("bufferViews", view), #packed
   accessor.componentType = COMPONENTS[component]
   return self:append("accessors", accessor)
@@ -102,7 +129,7 @@ end
 function Writer:material(surface)
   local color = surface.uvs and surface.colors[1] or nil
   local key = ("%s %s %s"):format(surface.glow, surface.blend, table.concat(color or {}, " "))
-  if surface.glow then self.document.extensionsUsed = { UNLIT } end
+  if surface.glow then self:declare("extensionsUsed", UNLIT) end
   self.materials[key] = self.materials[key]
     or self:append("materials", {
       pbrMetallicRoughness = { baseColorFactor = color, metallicFactor = 0 },
@@ -153,7 +180,6 @@ end
 function Writer:finish(roots)
   local scene = roots[1] and { nodes = roots } or { name = "Empty" }
   self.document.scene = self:append("scenes", scene)
-  if self.length > 0 then self:append("buffers", { byteLength = self.length }) end
   return container.pack(self.document, table.concat(self.chunks))
 end
 

@@ -1,0 +1,183 @@
+/* The module rezmela.archive: gzipped tar files, a piece at a time, and the XML inside them.
+ * types/archive.lua describes it. Nothing is ever unpacked to the disk. */
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "glue.h"
+#include "xml.h"
+
+#define READER "rezmela.ArchiveReader"
+#define WRITER "rezmela.ArchiveWriter"
+
+enum { BLOCK = 64 << 10, PIECE = 1 << 20, MEMBER_MODE = 0644 };
+
+/* zlib does the unpacking, since libarchive does not check gzip's checksum. */
+typedef struct reader {
+  struct archive *tar;
+  gzFile file;
+  lua_Integer room; /* Bytes that may still be unpacked. */
+  const char *fault;
+  char block[BLOCK];
+} reader;
+
+typedef struct writer {
+  struct archive *tar;
+  FILE *memory;
+  char *bytes;
+  size_t size;
+} writer;
+
+static la_ssize_t unpack_block(struct archive *tar, void *context, const void **block) {
+  (void)tar;
+  reader *self = context;
+  int size = gzread(self->file, self->block, BLOCK), error = Z_OK;
+  if (size <= 0) gzerror(self->file, &error);
+  if (error != Z_OK) self->fault = error == Z_BUF_ERROR ? "cut" : "damaged";
+  if (size > self->room) self->fault = "large";
+  if (self->fault) return ARCHIVE_FATAL;
+  self->room -= size;
+  *block = self->block;
+  return size;
+}
+
+static int refuse_reading(lua_State *L, const reader *self, const char *otherwise) {
+  return rz_refuse(L, "%s", self->fault ? self->fault : otherwise);
+}
+
+static int reader_close(lua_State *L) {
+  reader *self = rz_take_box(L, 1, READER);
+  if (!self) return 0;
+  archive_read_free(self->tar);
+  if (self->file) gzclose(self->file);
+  free(self);
+  return 0;
+}
+
+static int reader_open(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  lua_Integer limit = luaL_checkinteger(L, 2);
+  void **box = rz_new_box(L, READER, 0);
+  reader *self = *box = calloc(1, sizeof *self);
+  if (self) self->tar = archive_read_new();
+  if (!self || !self->tar) return luaL_error(L, "not enough memory to read an archive");
+  self->room = limit;
+  self->file = gzopen(path, "rbe");
+  if (!self->file) return rz_refuse(L, "%s", strerror(errno));
+  archive_read_support_format_tar(self->tar);
+  if (archive_read_open(self->tar, self, NULL, unpack_block, NULL) != ARCHIVE_OK)
+    return refuse_reading(L, self, "foreign");
+  return 1;
+}
+
+static int reader_next(lua_State *L) {
+  reader *self = rz_check_box(L, 1, READER);
+  struct archive_entry *entry = NULL;
+  int result = archive_read_next_header(self->tar, &entry);
+  if (result == ARCHIVE_EOF) {
+    const void *rest = NULL;
+    while (unpack_block(self->tar, self, &rest) > 0) continue; /* The checksum comes last. */
+    return self->fault ? refuse_reading(L, self, NULL) : 0;
+  }
+  if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+    return refuse_reading(L, self, gzeof(self->file) && result == ARCHIVE_FATAL ? "cut" : "damaged");
+  const char *name = archive_entry_pathname(entry);
+  lua_pushstring(L, name && archive_entry_filetype(entry) == AE_IFREG ? name : "");
+  lua_pushinteger(L, archive_entry_size(entry));
+  return 2;
+}
+
+static int reader_read(lua_State *L) {
+  reader *self = rz_check_box(L, 1, READER);
+  lua_Integer wanted = luaL_checkinteger(L, 2);
+  luaL_argcheck(L, wanted > 0 && wanted <= PIECE, 2, "out of range");
+  luaL_Buffer buffer;
+  la_ssize_t size = archive_read_data(self->tar, luaL_buffinitsize(L, &buffer, wanted), wanted);
+  if (size <= 0) return refuse_reading(L, self, "cut");
+  luaL_pushresultsize(&buffer, size);
+  return 1;
+}
+
+static int reader_position(lua_State *L) {
+  const reader *self = rz_check_box(L, 1, READER);
+  lua_pushinteger(L, gzoffset(self->file));
+  return 1;
+}
+
+/* A writer writes to memory, so only a lack of that can fail it. */
+static void check_written(lua_State *L, int ok) {
+  if (!ok) luaL_error(L, "not enough memory to write an archive");
+}
+
+static int writer_close(lua_State *L) {
+  writer *self = rz_take_box(L, 1, WRITER);
+  if (!self) return 0;
+  archive_write_free(self->tar);
+  if (self->memory) (void)fclose(self->memory);
+  free(self->bytes);
+  free(self);
+  return 0;
+}
+
+static int writer_open(lua_State *L) {
+  void **box = rz_new_box(L, WRITER, 0);
+  writer *self = *box = calloc(1, sizeof *self);
+  if (self) self->tar = archive_write_new();
+  if (self && self->tar) self->memory = open_memstream(&self->bytes, &self->size);
+  /* Harder packing takes many times as long over heights, and gains little. */
+  check_written(L, self && self->memory && !archive_write_set_format_gnutar(self->tar) &&
+                       !archive_write_add_filter_gzip(self->tar) &&
+                       !archive_write_set_options(self->tar, "!timestamp,compression-level=1") &&
+                       !archive_write_set_bytes_in_last_block(self->tar, 1) &&
+                       !archive_write_open_FILE(self->tar, self->memory));
+  return 1;
+}
+
+static int writer_begin(lua_State *L) {
+  writer *self = rz_check_box(L, 1, WRITER);
+  const char *name = luaL_checkstring(L, 2);
+  lua_Integer size = luaL_checkinteger(L, 3);
+  struct archive_entry *entry = archive_entry_new();
+  check_written(L, entry != NULL);
+  archive_entry_set_pathname(entry, name);
+  archive_entry_set_size(entry, size);
+  archive_entry_set_mode(entry, AE_IFREG | MEMBER_MODE);
+  int result = archive_write_header(self->tar, entry);
+  archive_entry_free(entry);
+  check_written(L, result == ARCHIVE_OK);
+  return 0;
+}
+
+static int writer_write(lua_State *L) {
+  writer *self = rz_check_box(L, 1, WRITER);
+  size_t size = 0;
+  const char *bytes = luaL_checklstring(L, 2, &size);
+  check_written(L, archive_write_data(self->tar, bytes, size) == (la_ssize_t)size);
+  return 0;
+}
+
+static int writer_finish(lua_State *L) {
+  writer *self = rz_check_box(L, 1, WRITER);
+  check_written(L, archive_write_close(self->tar) == ARCHIVE_OK && fflush(self->memory) == 0);
+  lua_pushlstring(L, self->bytes, self->size);
+  return 1;
+}
+
+RZ_EXPORT int luaopen_rezmela_archive(lua_State *L) {
+  static const luaL_Reg reading[] = {
+      {"next", reader_next}, {"read", reader_read}, {"position", reader_position}, {NULL, NULL}};
+  static const luaL_Reg writing[] = {
+      {"begin", writer_begin}, {"write", writer_write}, {"finish", writer_finish}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"reader", reader_open}, {"writer", writer_open}, {NULL, NULL}};
+  rz_define_type(L, READER, reading, reader_close);
+  rz_define_type(L, WRITER, writing, writer_close);
+  luaL_newlib(L, functions);
+  rz_push_xml_parser(L);
+  lua_setfield(L, -2, "parse_xml");
+  return 1;
+}

@@ -1,0 +1,9 @@
+/* XML as a tree of Lua tables. */
+#ifndef RZ_XML_H
+#define RZ_XML_H
+#include <lua.h>
+
+/* Pushes the function `parse_xml` of types/archive.lua. */
+void rz_push_xml_parser(lua_State *L);
+
+#endif

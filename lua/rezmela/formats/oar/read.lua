@@ -1,0 +1,204 @@
+---Reads one region of an archive: all of it, or nothing. A member's name only tells its kind.
+local archive = require("rezmela.archive")
+local lfs = require("lfs")
+local lines = require("rezmela.formats.lines")
+local linkset = require("rezmela.formats.oar.linkset")
+local notecard = require("rezmela.formats.notecard")
+local parcel = require("rezmela.formats.oar.parcel")
+local regions = require("rezmela.formats.regions")
+local xml = require("rezmela.formats.oar.xml")
+
+local refuse = xml.refuse
+
+local MAX_UNPACKED, MAX_MEMBERS, MAX_PARTS = 8 << 30, 500000, 250000
+local MAX_TEXT, MAX_TERRAIN = 16 << 20, 1 << 30 -- Bytes of one member.
+local MAX_KEPT = 1 << 30 -- Bytes of scenes and parcels together.
+local PIECE = 1 << 20
+
+local FAILURES = {
+  cut = "is cut short",
+  damaged = "is damaged",
+  foreign = "is not an OAR, which is a gzipped tar file",
+  large = ("unpacks to over %d GiB, which is the limit"):format(MAX_UNPACKED >> 30),
+}
+
+local function fail(failure)
+  error { cause = FAILURES[failure] or failure, whole = true }
+end
+
+---Calls `visit(name, take)` for each member until it returns true. `take(limit)` gives the bytes.
+local function walk(path, progress, visit)
+  local reader <close>, failure = archive.reader(path, MAX_UNPACKED)
+  if not reader then return fail(failure) end
+  local total, left = math.max(1, lfs.attributes(path, "size") or 0), 0
+  local function next_piece()
+    local piece, cause = reader:read(math.min(left, PIECE))
+    if not piece then return fail(cause) end
+    left = left - #piece
+    progress(reader:position() / total)
+    return piece
+  end
+  local function take(limit)
+    if left > limit then refuse("it has %d bytes, and the limit is %d", left, limit) end
+    local pieces = {}
+    while left > 0 do
+      pieces[#pieces + 1] = next_piece()
+    end
+    return table.concat(pieces)
+  end
+  for _ = 0, MAX_MEMBERS do
+    local name, size = reader:next()
+    if not name then return size and fail(size) end
+    if size > MAX_UNPACKED then fail("large") end
+    name, left = name:gsub("^%./", ""), size
+    local ok, result = pcall(visit, name, take)
+    if not ok and type(result) == "table" and result.cause and not result.whole then
+      refuse("%s: %s", lines.quote(name:sub(-60)), result.cause)
+    end
+    if not ok then error(result, 0) end
+    if result then return end
+    while left > 0 do
+      next_piece()
+    end
+    progress(reader:position() / total)
+  end
+  refuse("has over %d members, which is the limit", MAX_MEMBERS)
+end
+
+---@param element? rezmela.XmlElement
+---@param folder string
+local function describe_region(element, folder)
+  local text = xml.text(element, "size_in_meters") or "256,256"
+  local width, depth = text:match("^%s*(%d%d?%d?%d?%d?)%s*,%s*(%d%d?%d?%d?%d?)%s*$")
+  if not width then refuse("size_in_meters must be like 256,256, got %s", lines.quote(text)) end
+  return { folder = folder, width = tonumber(width), depth = tonumber(depth) }
+end
+
+---Returns the version, and the regions with their folders and sizes.
+local function read_manifest(text)
+  local root = xml.parse(text, "archive")
+  local major, minor = (root.attributes or {}).major_version, (root.attributes or {}).minor_version
+  local version = ("%s.%s"):format(major or "?", minor or 0)
+  if major ~= "0" and major ~= "1" then
+    refuse("version %s cannot be read; 0.1 to 1.0 can", lines.quote(version))
+  end
+  local list = {}
+  for _, element in ipairs(xml.all(xml.find(root, "regions"), "region")) do
+    local dir = xml.text(element, "dir")
+    if dir then
+      list[#list + 1] = describe_region(element, "regions/" .. dir .. "/")
+      list[#list].name = dir:gsub("^%d+_%d+_", ""):gsub("_", " ")
+    end
+  end
+  return version, list[1] and list or { describe_region(xml.find(root, "region_info"), "") }
+end
+
+local function choose_region(path, wanted, progress)
+  local version, list
+  walk(path, progress, function(name, take)
+    if name ~= "archive.xml" then return false end
+    version, list = read_manifest(take(MAX_TEXT))
+    return true
+  end)
+  if not list then refuse("is not an OAR: it has no archive.xml") end
+  local chosen, message = list[1], nil
+  if chosen.name then
+    chosen, message = regions.choose(list, wanted and (wanted:gsub("_", " ")))
+  end
+  if not chosen then refuse("%s", message) end
+  chosen.version = version
+  return chosen
+end
+
+---Each takes in one member of the folder of its name.
+local readers = {}
+
+local function keep(job, bytes)
+  job.kept = job.kept + #bytes
+  if job.kept > MAX_KEPT then refuse("scenes and parcels may have %d GiB in all", MAX_KEPT >> 30) end
+end
+
+function readers.terrains(job, name, take)
+  if job.region.terrain then refuse("the region has a terrain file already") end
+  job.region.terrain = { name = name, bytes = take(MAX_TERRAIN) }
+  job.region.name = job.region.name or name:match("^(.*)%.")
+end
+
+function readers.settings(job, _, take)
+  local terrain = xml.find(xml.parse(take(MAX_TEXT), "RegionSettings"), "Terrain")
+  job.region.water = xml.find(terrain, "WaterHeight") and xml.number(terrain, "WaterHeight", 0)
+end
+
+function readers.landdata(job, _, take)
+  local found, number = parcel.read(take(MAX_TEXT))
+  keep(job, found.bitmap)
+  table.insert(job.region.parcels, found)
+  job.order[found] = number + #job.region.parcels / MAX_MEMBERS
+end
+
+function readers.objects(job, _, take)
+  local found = linkset.read(take(MAX_TEXT))
+  job.parts = job.parts + #found.parts
+  if job.parts > MAX_PARTS then refuse("a region may have %d parts", MAX_PARTS) end
+  for asset, name in pairs(found.notecards) do
+    job.names[asset] = job.names[asset] or name
+  end
+  table.insert(job.region.linksets, found)
+end
+
+local function read_asset(job, name, take)
+  local id, kind = name:match("^([%x-]+)_(%a+)")
+  local text = kind == "notecard" and notecard.parse(take(MAX_TEXT))
+  if text and text:gsub("^\u{FEFF}", ""):find("^%s*RMSF%s*,") then
+    keep(job, text)
+    table.insert(job.scenes, { id = id:lower(), text = text })
+  else
+    kind = kind or "other"
+    job.region.assets[kind] = (job.region.assets[kind] or 0) + 1
+  end
+end
+
+local function read(path, wanted, progress)
+  local region = choose_region(path, wanted, function()
+    progress(0)
+  end)
+  local folder = region.folder
+  region.parcels, region.linksets, region.scenes, region.assets = {}, {}, {}, {}
+  local job = { region = region, parts = 0, kept = 0, order = {}, names = {}, scenes = {} }
+  walk(path, progress, function(member, take)
+    local asset = member:match("^assets/([^/]+)$")
+    local kind, name = member:match("^(%l+)/([^/]+)$", #folder + 1)
+    if member:find("/%._[^/]*$") or member:find("/%.DS_Store$") then return end -- Added by macOS.
+    if asset then
+      read_asset(job, asset, take)
+    elseif readers[kind] and member:sub(1, #folder) == folder then
+      readers[kind](job, name, take)
+    end
+  end)
+  region.name = region.name or "Region"
+  if wanted and folder == "" and wanted ~= region.name then
+    refuse("has no region %s, only %s", lines.quote(wanted), lines.quote(region.name))
+  end
+  table.sort(region.parcels, function(a, b)
+    return job.order[a] < job.order[b]
+  end)
+  -- Regions share the assets, so with several of them a scene must be held by this one's objects.
+  for _, scene in ipairs(job.scenes) do
+    local name = job.names[scene.id] or folder == "" and "Scene " .. scene.id:sub(1, 8)
+    if name then table.insert(region.scenes, { name = name, text = scene.text }) end
+  end
+  return region
+end
+
+---Takes a path and not bytes, since most of an archive may be textures that are passed over.
+---@param path string
+---@param options? { region?: string, progress?: rezmela.formats.Progress }
+---@return rezmela.oar.Contents? contents
+---@return string? message
+return function(path, options)
+  options = options or {}
+  local ok, result = pcall(read, path, options.region, options.progress or function() end)
+  if ok then return result end
+  if type(result) ~= "table" or not result.cause then error(result, 0) end
+  return nil, ("%s: %s"):format(path, result.cause)
+end

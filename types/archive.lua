@@ -1,0 +1,46 @@
+---@meta rezmela.archive
+
+---A failure is "cut", "damaged", "foreign", "large", or the system's words for it.
+---@class rezmela.ArchiveReader
+---@field read fun(self, size: integer): string?, string? Up to 1 MiB more of the present member.
+---@field position fun(self): integer How many bytes of the file have been read.
+---@field close fun(self)
+local Reader = {}
+
+---Goes to the next member. Returns nothing at the end.
+---@return string? name Empty for what is not a plain file.
+---@return any size_or_failure
+function Reader:next() end
+
+---Builds a gzipped tar file in memory. The same members always give the same bytes.
+---@class rezmela.ArchiveWriter
+---@field begin fun(self, name: string, size: integer)
+---@field write fun(self, bytes: string)
+---@field finish fun(self): string
+---@field close fun(self)
+
+---@class rezmela.XmlElement
+---@field name string
+---@field attributes? table<string, string>
+---@field [integer] rezmela.XmlElement|string Its children and the pieces of its text.
+
+local archive = {}
+
+---Opens a tar file, gzipped or not.
+---@param path string
+---@param limit integer The most bytes that it may unpack to.
+---@return rezmela.ArchiveReader? reader
+---@return string? failure
+function archive.reader(path, limit) end
+
+---@return rezmela.ArchiveWriter
+function archive.writer() end
+
+---Reads UTF-8, whatever the text declares. It may have 500,000 elements, nested 64 deep.
+---@param text string
+---@return rezmela.XmlElement? root
+---@return string? cause
+---@return integer? line
+function archive.parse_xml(text) end
+
+return archive
