@@ -4,6 +4,9 @@
 #include <time.h>
 #include <uv.h>
 #include <zlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "glue.h"
 
@@ -105,6 +108,14 @@ static int system_address(lua_State *L) {
   return 1;
 }
 
+static int system_give_back(lua_State *L) {
+  lua_gc(L, LUA_GCCOLLECT);
+#ifdef __GLIBC__
+  malloc_trim(0); /* By itself, glibc returns only what is free at the end of its heap. */
+#endif
+  return 0;
+}
+
 int rz_open_system(lua_State *L) {
   static const luaL_Reg functions[] = {{"now", system_now},
                                        {"cpu", system_cpu},
@@ -114,7 +125,7 @@ int rz_open_system(lua_State *L) {
                                        {"hash", system_hash},
                                        {"base64", system_base64},
                                        {"unbase64", system_unbase64},
-                                       {"gzip", system_gzip},
+                                       {"gzip", system_gzip}, {"give_back", system_give_back},
                                        {"address", system_address},
                                        {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");

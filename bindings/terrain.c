@@ -122,6 +122,14 @@ static int map_make_pinhead(lua_State *L) {
   return push_outcome(L, rz_terrain_make_pinhead(check_map(L, 1)));
 }
 
+/* An edit's arguments may end with the map as it was, and the rows to change. */
+static const rz_terrain *map_before(lua_State *L) { return check_map(L, lua_isnone(L, 3) ? 1 : 3); }
+
+static rz_rect chosen_rows(lua_State *L) {
+  if (lua_isnone(L, 3)) return (rz_rect){0, 0, FAR, FAR};
+  return (rz_rect){0, check_int(L, 4), FAR, check_int(L, 5)};
+}
+
 static int map_modify(lua_State *L) {
   static const char *const ops[] = {"fill",   "raise", "lower", "min", "max",
                                     "smooth", "noise", "scale", NULL};
@@ -139,12 +147,12 @@ static int map_modify(lua_State *L) {
   stroke.x_radius = number_field(L, "x_radius", NAN);
   stroke.y_radius = number_field(L, "y_radius", NAN);
   luaL_argcheck(L, stroke.x_radius > 0 && stroke.y_radius > 0, 2, "radii must be above 0");
-  return push_outcome(L, rz_terrain_modify(check_map(L, 1), &stroke));
+  return push_outcome(L, rz_terrain_modify(check_map(L, 1), &stroke, map_before(L), chosen_rows(L)));
 }
 
 static int map_flip(lua_State *L) {
   static const char *const axes[] = {"y", "x", NULL};
-  return push_outcome(L, rz_terrain_flip(check_map(L, 1), luaL_checkoption(L, 2, NULL, axes)));
+  return push_outcome(L, rz_terrain_flip(check_map(L, 1), luaL_checkoption(L, 2, NULL, axes), map_before(L), chosen_rows(L)));
 }
 
 static int map_paste(lua_State *L) {

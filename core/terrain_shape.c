@@ -76,13 +76,14 @@ static int first_point_from(double position) {
   return (int)ceil(fmax(0, fmin(position, RZ_TERRAIN_MAX_SIDE)));
 }
 
-rz_status rz_terrain_modify(rz_terrain *terrain, const rz_terrain_stroke *stroke) {
+rz_status rz_terrain_modify(rz_terrain *terrain, const rz_terrain_stroke *stroke,
+                            const rz_terrain *before, rz_rect within) {
   int rim = stroke->outline != RZ_TERRAIN_RECTANGLE;
   rz_rect area = {first_point_from(stroke->x - stroke->x_radius),
                   first_point_from(stroke->y - stroke->y_radius),
                   first_point_from(stroke->x + stroke->x_radius) + rim,
                   first_point_from(stroke->y + stroke->y_radius) + rim};
-  return rz_terrain_edit(terrain, area, modify_part, &(modification){terrain, stroke});
+  return rz_terrain_edit(terrain, rz_rect_overlap(area, within), modify_part, &(modification){before, stroke});
 }
 
 static void copy_part(const void *context, rz_rect part, double *heights) {
@@ -108,11 +109,11 @@ static void interpolate_part(const void *context, rz_rect part, double *heights)
     }
 }
 
-rz_status rz_terrain_flip(rz_terrain *terrain, bool east_west) {
+rz_status rz_terrain_flip(rz_terrain *terrain, bool east_west, const rz_terrain *before, rz_rect within) {
   rz_rect bounds = rz_terrain_bounds(terrain);
-  mapping mirror = east_west ? (mapping){terrain, -1, 1, bounds.x1 - 1, 0}
-                             : (mapping){terrain, 1, -1, 0, bounds.y1 - 1};
-  return rz_terrain_edit(terrain, bounds, copy_part, &mirror);
+  mapping mirror = east_west ? (mapping){before, -1, 1, bounds.x1 - 1, 0}
+                             : (mapping){before, 1, -1, 0, bounds.y1 - 1};
+  return rz_terrain_edit(terrain, within, copy_part, &mirror);
 }
 
 rz_status rz_terrain_paste(rz_terrain *terrain, const rz_terrain *source, int x, int y) {

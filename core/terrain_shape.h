@@ -33,10 +33,14 @@ typedef struct rz_terrain_summary {
   double least, most, sum; /* Metres. */
 } rz_terrain_summary;
 
-rz_status rz_terrain_modify(rz_terrain *terrain, const rz_terrain_stroke *stroke);
+/* These two change only what lies `within`, and look up other points in `before`: the terrain
+ * itself, or a copy made before an edit that is done in pieces. */
+rz_status rz_terrain_modify(rz_terrain *terrain, const rz_terrain_stroke *stroke,
+                            const rz_terrain *before, rz_rect within);
 
 /* Swaps east and west, or else north and south. */
-rz_status rz_terrain_flip(rz_terrain *terrain, bool east_west);
+rz_status rz_terrain_flip(rz_terrain *terrain, bool east_west, const rz_terrain *before,
+                          rz_rect within);
 
 /* Copies what fits of `source` with its south-west corner at (x, y), each within ±2^30. */
 rz_status rz_terrain_paste(rz_terrain *terrain, const rz_terrain *source, int x, int y);

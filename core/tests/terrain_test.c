@@ -99,7 +99,7 @@ static void a_mountain_takes_under_2_1_bytes_a_point(void **state) {
   rz_terrain *terrain = level_land(512, 512);
   rz_terrain_stroke peak = {RZ_TERRAIN_RAISE, 4000, 0,   4000, 1,
                             RZ_TERRAIN_BRUSH, 256,  256, 400,  400};
-  assert_int_equal(rz_terrain_modify(terrain, &peak), RZ_OK);
+  assert_int_equal(rz_terrain_modify(terrain, &peak, terrain, rz_terrain_bounds(terrain)), RZ_OK);
   assert_true(rz_terrain_summarise(terrain).most == 4021);
   assert_in_range(rz_terrain_memory(terrain), 512 * 512 * 2, 512 * 512 * 21 / 10);
   rz_terrain_free(terrain);
@@ -144,7 +144,7 @@ static rz_status attempt(rz_terrain *terrain, int which) {
   switch (which) {
   case 0: return rz_terrain_make_rolling(terrain);
   case 1: return rz_terrain_set(terrain, 70, 5, 9000);
-  case 2: return rz_terrain_flip(terrain, true);
+  case 2: return rz_terrain_flip(terrain, true, terrain, rz_terrain_bounds(terrain));
   case 3: return rz_terrain_get_samples(terrain, &raw, bytes, sizeof bytes);
   default:
     status = rz_terrain_clone(terrain, &made);

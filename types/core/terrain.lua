@@ -2,6 +2,7 @@
 
 ---One height for each whole metre, kept to the centimetre. A change happens whole or not at all; it
 ---returns nil and why if a height would pass 100 km or not be a number. Areas exclude x1 and y1.
+---To be done in pieces, `modify` and `flip` also take the map as it was, and y0 and y1.
 ---@class rezmela.Heightmap
 ---@field clone fun(self): rezmela.Heightmap Shares memory until either changes.
 ---@field close fun(self)
@@ -13,8 +14,8 @@
 ---@field fill fun(self, height: number): true?, string?
 ---@field make_rolling fun(self): true
 ---@field make_pinhead fun(self): true
----@field modify fun(self, stroke: table): true?, string? The fields of core/terrain_shape.h.
----@field flip fun(self, axis: "x"|"y"): true
+---@field modify fun(self, stroke: table, ...): true?, string? The fields of core/terrain_shape.h.
+---@field flip fun(self, axis: "x"|"y", ...): true
 ---@field paste fun(self, source: rezmela.Heightmap, x: integer, y: integer): true
 ---@field resample fun(self, source: rezmela.Heightmap, ...: integer): true Within x0, y0, x1, y1.
 ---@field take_change fun(self): integer?, integer, integer, integer An area within one tile.

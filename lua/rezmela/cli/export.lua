@@ -5,13 +5,13 @@ local transfer = require("rezmela.transfer")
 
 ---@type rezmela.cli.Command
 return {
-  summary = "write a world's scene or land to a file",
+  summary = "write a world's scene, land or both to a file",
   description = transfer.describe("export"),
   arguments = { reach.FOLDER, { name = "file", help = "its extension says what to write" } },
   options = transfer.options("export", reach.REGION),
   run = function(args)
     args.file = files.absolute(args.file)
-    return reach.apply("export", args)
+    return transfer.run("export", args)
   end,
   apply = function(engine, args, print)
     return transfer.apply("export", engine, args, print)

@@ -8,11 +8,15 @@ return {
   summary = "bring a file into a world",
   description = transfer.describe("import"),
   arguments = { reach.FOLDER, { name = "file", help = "its extension says what it is" } },
-  options = transfer.options("import", reach.REGION),
+  options = transfer.options("import", {
+    name = "region",
+    value = "NAME",
+    help = "which region of an .oar, .db or .ini file that has several",
+  }),
   run = function(args)
     if not files.is_file(args.file) then return nil, args.file .. ": no such file" end
     args.file = files.absolute(args.file)
-    return reach.apply("import", args)
+    return transfer.run("import", args)
   end,
   apply = function(engine, args, print)
     return transfer.apply("import", engine, args, print)

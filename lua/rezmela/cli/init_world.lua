@@ -2,21 +2,6 @@
 local reach = require("rezmela.cli.reach")
 
 ---@param word string
----@return integer[]? sides
----@return string? message
-local function size(word)
-  local width, depth = word:match("^(%d+)[xX](%d+)$")
-  local sides = { math.tointeger(width or word) or 0, math.tointeger(depth or word) or 0 }
-  for _, side in ipairs(sides) do
-    if side < 256 or side > 8192 or side % 256 ~= 0 then
-      return nil,
-        ('a side is a multiple of 256 up to 8192, as in 512 or 1024x512; got "%s"'):format(word)
-    end
-  end
-  return sides
-end
-
----@param word string
 ---@return { x: integer, y: integer }? location
 ---@return string? message
 local function location(word)
@@ -33,7 +18,7 @@ return {
     {
       name = "size",
       value = "SIZE",
-      convert = size,
+      convert = reach.size,
       help = "metres: 512, or 1024x512 (default 256)",
     },
     { name = "name", value = "NAME", help = "the region's name (default: the folder's)" },

@@ -16,6 +16,7 @@ main.commands = {
   "invite",
   "import",
   "export",
+  "resize",
   "check",
   "eject",
   "new",

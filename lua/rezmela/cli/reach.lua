@@ -5,6 +5,22 @@ reach.FOLDER = { name = "dir", help = "the world's folder" }
 reach.REGION =
   { name = "region", value = "NAME", help = "which region, if Regions.ini has several" }
 
+---Reads a region's size.
+---@param word string
+---@return integer[]? sides
+---@return string? message
+function reach.size(word)
+  local width, depth = word:match("^(%d+)[xX](%d+)$")
+  local sides = { math.tointeger(width or word) or 0, math.tointeger(depth or word) or 0 }
+  for _, side in ipairs(sides) do
+    if side < 256 or side > 8192 or side % 256 ~= 0 then
+      return nil,
+        ('a side is a multiple of 256 up to 8192, as in 512 or 1024x512; got "%s"'):format(word)
+    end
+  end
+  return sides
+end
+
 ---Opens a world that nobody serves, calls `action` with it, and saves it even if that fails.
 ---@param args { dir: string, region?: string, quiet?: boolean }
 ---@param action fun(engine: rezmela.Engine): any, string?

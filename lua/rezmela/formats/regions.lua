@@ -18,6 +18,7 @@ local spelling = require("rezmela.spelling")
 ---@field keys table<string, string>
 ---@field lines table<string, integer>
 ---@field spans table<string, integer[]> Offsets of each value's first and last byte, with quotes.
+---@field start integer The offset of its heading.
 ---@field stop integer The offset just past the text of the last line that has a key.
 
 local regions = {}
@@ -68,7 +69,7 @@ local function read_sections(text, file, warnings)
         table.insert(warnings, about("[%s] replaces the section on line %d", name, earlier))
       end
       section = { name = name, line = number, keys = {}, lines = {}, spans = {} }
-      section.stop = offset + #line
+      section.start, section.stop = offset, offset + #line
       places[name] = places[name] or #sections + 1
       sections[places[name]] = section
     elseif start and start ~= ";" and start ~= "#" then
@@ -230,6 +231,25 @@ function regions.set(text, region_name, key, value)
   if span then return text:sub(1, span[1] - 1) .. written .. text:sub(span[2] + 1) end
   local line = (text:match("\r\n?") or "\n") .. key .. " = " .. written
   return text:sub(1, section.stop - 1) .. line .. text:sub(section.stop)
+end
+
+---Changes one section's heading, and leaves every other byte as it is.
+---@param text string
+---@param old string
+---@param new string A name that `parse` has read.
+---@return string? text
+---@return string? message
+function regions.rename(text, old, new)
+  local sections, message = read_sections(text, "Regions.ini", {})
+  if not sections then return nil, message end
+  local section, unknown = regions.choose(sections, old)
+  if not section then return nil, unknown end
+  if new == old then return text end
+  if regions.choose(sections, new) then
+    return nil, ("Regions.ini has another region called %s"):format(lines.quote(new))
+  end
+  local open, close = text:match("()%[.-()%]", section.start)
+  return text:sub(1, open) .. new .. text:sub(close)
 end
 
 ---Writes one section. `keys` supplies those that the other fields do not.

@@ -10,6 +10,8 @@ local MAX_SHAPES = 1024
 local MAX_EXTRA = 16384 -- Bytes in all.
 local MAX_EXTRA_ENTRIES = 64
 
+standard.MAX_SHAPES = MAX_SHAPES
+
 local VIRTUAL, WORLD_ROTATION = 3, 0
 
 ---@param get fun(items: rezmela.Items, item: rezmela.ItemRecord): any

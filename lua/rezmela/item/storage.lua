@@ -134,6 +134,21 @@ function Storage:restore(id, row)
   return item
 end
 
+---Finds the items of a world that is not open by where they stand, with all that they made.
+---@param store rezmela.Store
+---@param test fun(x: number, y: number): boolean
+---@return table<integer, string> names By id.
+function Storage.find(store, test)
+  local names = {}
+  for id, part, bytes in store:items() do
+    local row = part == "" and core.pack.decode(bytes)
+    if type(row) == "table" and row.pose and (names[row.maker] or test(POSE:unpack(row.pose))) then
+      names[id] = row.name
+    end
+  end
+  return names
+end
+
 ---Brings back every stored item. No script starts until all items and states are there.
 ---@return true? ok
 ---@return string? message

@@ -139,7 +139,7 @@ local function install(stored, map, placing, progress)
 end
 
 ---A message from here continues a sentence that begins with the file's name.
-local function import(stored, parcels, source, options)
+local function import(stored, parcels, source, options, before)
   local width, depth = stored.map:size()
   local placing, message, question = place(source, width, depth, options)
   if not placing then return nil, message, question end
@@ -156,8 +156,10 @@ local function import(stored, parcels, source, options)
 
   local map <close>, trouble = samples.read(source, file_options.stretch(options.progress, 0, 0.5))
   if not map then return nil, trouble end
-  install(stored, map, placing, file_options.stretch(options.progress, 0.5, 1))
   local imported = { width = source.width, depth = source.depth, water = source.water }
+  local refusal = before and before(imported)
+  if refusal then return nil, refusal end
+  install(stored, map, placing, file_options.stretch(options.progress, 0.5, 1))
   if replace_parcels then
     replace_parcels()
     imported.parcels = #source.parcels
@@ -170,10 +172,11 @@ end
 ---@param bytes string
 ---@param name string
 ---@param options rezmela.ImportOptions
+---@param before? fun(found: rezmela.Imported): string? As for Land:import.
 ---@return rezmela.Imported? imported
 ---@return string? message
 ---@return rezmela.ImportQuestion? question
-function importer.file(stored, parcels, bytes, name, options)
+function importer.file(stored, parcels, bytes, name, options, before)
   local ok, message = file_options.check(options, OPTIONS)
   if not ok then return nil, message end
   local format = formats.find(name)
@@ -184,7 +187,7 @@ function importer.file(stored, parcels, bytes, name, options)
   local source, cause, question = format.read(bytes, hints)
   local imported
   if source then
-    imported, cause, question = import(stored, parcels, source, options)
+    imported, cause, question = import(stored, parcels, source, options, before)
   end
   if not imported then return nil, ("%s: %s"):format(name, cause), question end
   return imported

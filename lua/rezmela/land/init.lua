@@ -2,6 +2,7 @@
 local Parcels = require("rezmela.land.parcels")
 local StoredMap = require("rezmela.land.stored_map")
 local areas = require("rezmela.land.areas")
+local importer = require("rezmela.land.importer")
 local terrain = require("rezmela.land.terrain")
 
 ---@class rezmela.Land
@@ -76,6 +77,7 @@ end
 ---@field depth integer
 ---@field start? "rolling"|"flat"|"pinhead" Used if the store has no land. Default "rolling".
 ---@field force? boolean Whether saved land beyond the size may be dropped.
+---@field pause? fun() Called now and then during a long edit. It may yield.
 
 ---@param store rezmela.Store
 ---@param options rezmela.LandOptions
@@ -110,7 +112,7 @@ function Land.open(store, options)
     stored:adopt(map, true)
   end
   local land = setmetatable({ stored = stored, parcels = parcels }, Land)
-  land.terrain = terrain.new(stored, parcels)
+  land.terrain = terrain.new(stored, parcels, options.pause)
   land.ground = read_only(land.terrain)
   land:stage()
   return land
@@ -121,6 +123,24 @@ end
 ---@return boolean parcels Whether the parcels did.
 function Land:stage()
   return self.stored:stage(), self.parcels:stage()
+end
+
+---The heights as they are now. It costs no memory until they change.
+---@return rezmela.Heightmap
+function Land:snapshot()
+  return self.stored.map:clone()
+end
+
+---As `terrain:import`, for a caller that has more to do once the file is known to be good.
+---@param bytes string
+---@param name string
+---@param options rezmela.ImportOptions
+---@param before fun(found: rezmela.Imported): string? May yield, or return why to give up.
+---@return rezmela.Imported? imported
+---@return string? message
+---@return rezmela.ImportQuestion? question
+function Land:import(bytes, name, options, before)
+  return importer.file(self.stored, self.parcels, bytes, name, options, before)
 end
 
 ---Heights for a browser to draw, laid out as core/terrain_tile.h says.

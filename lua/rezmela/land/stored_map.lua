@@ -5,12 +5,14 @@
 ---land costs no memory: an edition keeps the baked record of each tile changed since the bake.
 local areas = require("rezmela.land.areas")
 local core = require("rezmela.core")
+local verge = require("rezmela.land.verge")
 
 ---@class rezmela.StoredMap
 ---@field map rezmela.Heightmap Replaced by `adopt`, so not to be held across a yield.
 ---@field private store rezmela.Store
 ---@field private edition integer
 ---@field private last_edition integer
+---@field private edits integer
 ---@field private changes? rezmela.Area[] In the store but not yet announced.
 local StoredMap = {}
 StoredMap.__index = StoredMap
@@ -96,8 +98,13 @@ function StoredMap.open(store, width, depth)
       end
     end
     store:put("land", "header", HEADER:pack(width, depth, edition))
+    if header then verge.blend(map, old_width, old_depth, StoredMap.FLAT) end
+    for x, y in map.take_change, map do
+      local column, row = x // TILE, y // TILE
+      store:put(tiles(edition), key_of(column, row), map:save_tile(column, row))
+    end
   end
-  local stored = { map = map, store = store, edition = edition, last_edition = edition }
+  local stored = { map = map, store = store, edition = edition, last_edition = edition, edits = 0 }
   setmetatable(stored, StoredMap)
   return stored
 end
@@ -112,9 +119,15 @@ function StoredMap:flush()
       store:put(baked(self.edition), key, self:record(column, row))
     end
     store:put(tiles(self.edition), key, map:save_tile(column, row))
-    self.changes = self.changes or {}
+    self.changes, self.edits = self.changes or {}, self.edits + 1
     areas.add(self.changes, { x0, y0, x1, y1 })
   end
+end
+
+---@return integer version It differs after any change to the heights.
+function StoredMap:version()
+  self:flush()
+  return self.edits
 end
 
 ---@return rezmela.Area[]? changes Since the last call.
@@ -179,7 +192,7 @@ function StoredMap:adopt(map, bake, progress)
   store:put("land", "header", HEADER:pack(width, depth, edition))
   forget_changes(map)
   self.map:close()
-  unwanted = self.edition
+  unwanted, self.edits = self.edition, self.edits + 1
   self.map, self.edition, self.changes = map, edition, { { 0, 0, width, depth } }
 end
 

@@ -1,5 +1,6 @@
 ---`world.terrain`: the heights of a region, and every way to change them. docs/land.md is its
 ---manual. A change happens whole or not at all.
+local Gradual = require("rezmela.land.gradual")
 local clip = require("rezmela.land.clip")
 local core = require("rezmela.core")
 local exporter = require("rezmela.land.exporter")
@@ -10,15 +11,19 @@ local strokes = require("rezmela.land.strokes")
 ---@class rezmela.Terrain
 ---@field private stored rezmela.StoredMap
 ---@field private parcels rezmela.Parcels
+---@field private gradual? rezmela.Heightmap For edits that may cover all of a large region.
 local Terrain = {}
 Terrain.__index = Terrain
 Terrain.__name = "terrain"
 
 ---@param stored rezmela.StoredMap
 ---@param parcels rezmela.Parcels For the files that bring their own.
+---@param pause? fun() Called now and then during a long edit. It may yield.
 ---@return rezmela.Terrain
-local function new(stored, parcels)
-  return setmetatable({ stored = stored, parcels = parcels }, Terrain)
+local function new(stored, parcels, pause)
+  local width, depth = stored.map:size()
+  local gradual = pause and width * depth > Gradual.QUICK_POINTS and Gradual.new(stored, pause)
+  return setmetatable({ stored = stored, parcels = parcels, gradual = gradual or nil }, Terrain)
 end
 
 local function unchanged(ok, message, ...)
@@ -82,7 +87,7 @@ end
 ---@return true? ok
 ---@return string? message
 function Terrain:fill(height)
-  return unchanged(self.stored.map:fill(height))
+  return unchanged((self.gradual or self.stored.map):fill(height))
 end
 
 ---@param op "fill"|"raise"|"lower"|"min"|"max"|"smooth"|"noise"
@@ -91,7 +96,7 @@ end
 ---@return true? ok
 ---@return string? message
 function Terrain:modify(op, value, options)
-  return unchanged(strokes.modify(self.stored.map, op, value, options or {}))
+  return unchanged(strokes.modify(self.gradual or self.stored.map, op, value, options or {}))
 end
 
 ---@param brush rezmela.Brush
@@ -125,20 +130,20 @@ end
 
 ---@param factor number
 function Terrain:multiply(factor)
-  return unchanged(strokes.multiply(self.stored.map, factor))
+  return unchanged(strokes.multiply(self.gradual or self.stored.map, factor))
 end
 
 ---Stretches the present range of heights onto a new one.
 ---@param min number
 ---@param max number
 function Terrain:rescale(min, max)
-  return unchanged(strokes.rescale(self.stored.map, min, max))
+  return unchanged(strokes.rescale(self.gradual or self.stored.map, min, max))
 end
 
 ---@param axis "x"|"y" "x" swaps east and west, "y" north and south.
 function Terrain:flip(axis)
   if axis ~= "x" and axis ~= "y" then return unchanged(nil, 'flip takes "x" or "y"') end
-  return self.stored.map:flip(axis)
+  return unchanged((self.gradual or self.stored.map):flip(axis))
 end
 
 ---Gives each point the height that a function returns for it; nil leaves the point as it is.

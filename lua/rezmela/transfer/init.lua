@@ -1,4 +1,5 @@
 ---Files that come into a world or leave it: chooses the module for a file by its extension.
+local core = require("rezmela.core")
 local options = require("rezmela.cli.options")
 
 local transfer = {}
@@ -7,11 +8,13 @@ local transfer = {}
 ---@field extensions string[] In lower case, without the full stop.
 ---@field help string
 ---@field options? rezmela.cli.Option[] Kinds that share an option declare it under one name.
----@field run fun(engine: rezmela.Engine, args: table, print: fun(text: string)): any, string?
+---@field with_regions? string The extension of those files in which --region chooses a region.
+---@field run? fun(engine: rezmela.Engine, args: table, print: fun(text: string)): any, string?
+---@field run_closed? fun(args: table): any, string? Instead, for work on a world that is not open.
 
 ---@alias rezmela.TransferKind { import?: rezmela.TransferWay, export?: rezmela.TransferWay }
 
-local KINDS = { "scene", "model" }
+local KINDS = { "scene", "model", "terrain", "oar", "propdump", "regions" }
 
 ---@param direction "import"|"export"
 ---@return rezmela.TransferWay[]
@@ -49,24 +52,62 @@ function transfer.options(direction, ...)
 end
 
 ---@param direction "import"|"export"
----@param engine rezmela.Engine
+---@param file string
+---@return rezmela.TransferWay? way
+---@return string extension
+local function find(direction, file)
+  local extension = file:lower():match("([^./]*)$")
+  for _, way in ipairs(ways(direction)) do
+    for _, known in ipairs(way.extensions) do
+      if known == extension then return way, extension end
+    end
+  end
+  return nil, extension
+end
+
+---Runs `rezmela import` or `rezmela export`.
+---@param direction "import"|"export"
 ---@param args table With `file`, an absolute path.
+---@return any ok
+---@return string? message
+function transfer.run(direction, args)
+  local way, extension = find(direction, args.file)
+  if not way then
+    local text = "%s: cannot %s this kind of file. These work:\n%s"
+    return nil, text:format(args.file, direction, transfer.describe(direction))
+  end
+  local taken = {}
+  for _, option in ipairs(way.options or {}) do
+    taken[option.name] = true
+  end
+  for _, option in ipairs(transfer.options(direction)) do
+    if args[option.name] and not taken[option.name] then
+      return nil, ("--%s does not apply to a .%s file"):format(option.name, extension)
+    end
+  end
+  if way.with_regions == extension then
+    args.file_region, args.region = args.region, nil
+  end
+  if way.run_closed then return way.run_closed(args) end
+  return require("rezmela.cli.reach").apply(direction, args)
+end
+
+---@param direction "import"|"export"
+---@param engine rezmela.Engine
+---@param args table As `run` passed them on.
 ---@param print fun(text: string)
 ---@return any ok
 ---@return string? message
 function transfer.apply(direction, engine, args, print)
-  local extension = args.file:lower():match("([^./]*)$")
-  for _, way in ipairs(ways(direction)) do
-    for _, known in ipairs(way.extensions) do
-      if known == extension then return way.run(engine, args, print) end
-    end
-  end
-  return nil,
-    ("%s: cannot %s this kind of file. These work:\n%s"):format(
-      args.file,
-      direction,
-      transfer.describe(direction)
-    )
+  if engine.transferring then return nil, "another import or export is running; wait for its end" end
+  engine.transferring = true
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      engine.transferring = nil
+      core.system.give_back()
+    end,
+  })
+  return assert(find(direction, args.file)).run(engine, args, print)
 end
 
 return transfer

@@ -1,21 +1,13 @@
----A glTF model, which becomes a library object.
+---A glTF model: one comes in as a library object, and the whole world goes out as one.
 local files = require("rezmela.files")
-
----@param word string
----@return number? factor
----@return string? message
-local function factor(word)
-  local number, message = require("rezmela.formats.vector").number(word)
-  if number and number <= 0 then return nil, "must be above 0" end
-  return number, message
-end
+local job = require("rezmela.transfer.job")
 
 ---@type rezmela.TransferKind
 return {
   import = {
     extensions = { "glb" },
     help = "a model: it is added to the library under the file's name",
-    options = { { name = "scale", value = "FACTOR", convert = factor, help = "resize a model" } },
+    options = { job.SCALE },
     run = function(engine, args, print)
       local name = args.file:match("([^/]*)%.[^.]*$")
       local bytes, message = files.read(args.file, require("rezmela.formats.glb").MAX_BYTES)
@@ -33,6 +25,13 @@ return {
       end
       print(('Added "%s" to the library.'):format(name))
       return true
+    end,
+  },
+  export = {
+    extensions = { "glb" },
+    help = "the land, water and objects as one model",
+    run = function(...)
+      return require("rezmela.transfer.glb_export")(...)
     end,
   },
 }

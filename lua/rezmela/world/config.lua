@@ -107,7 +107,18 @@ function config.read(folder, name, remembered)
   local path = folder .. "/Regions.ini"
   local text, message = files.read(path, regions.MAX_BYTES)
   if not text then return nil, message end
+  return config.parse(text, path, name, remembered)
+end
+
+---@param text string
+---@param path string
+---@param name? string
+---@param remembered? string
+---@return rezmela.Config? config
+---@return string? message
+function config.parse(text, path, name, remembered)
   local list, warnings = regions.parse(text, path)
+  local message
   if not list then
     return nil, warnings --[[@as string]]
   end

@@ -11,6 +11,7 @@ local Grid = require("rezmela.grid.alone")
 local Images = require("rezmela.world.images")
 local Invitations = require("rezmela.visitor.invitations")
 local Items = require("rezmela.item.items")
+local Journal = require("rezmela.transfer.journal")
 local Land = require("rezmela.land")
 local Log = require("rezmela.world.log")
 local Problems = require("rezmela.world.problems")
@@ -28,6 +29,7 @@ local files = require("rezmela.files")
 local item_api = require("rezmela.item.api")
 local records = require("rezmela.world.records")
 local reload = require("rezmela.world.reload")
+local resizing = require("rezmela.world.resizing")
 local visitor_api = require("rezmela.visitor.api")
 local world_api = require("rezmela.world.api")
 
@@ -62,6 +64,7 @@ local world_api = require("rezmela.world.api")
 ---@field paused boolean Whether the server holds the clock.
 ---@field failure? string Why the last commit failed.
 ---@field closed? true
+---@field transferring? true Whether an import or export is running.
 ---@field in_frame boolean
 ---@field work integer Calls of `busy` in this frame.
 ---@field frame_start number Wall time.
@@ -97,11 +100,17 @@ local POLL_PERIOD = 0.25
 ---@return string? message
 function Engine:open_land(options)
   local store, region = self.store, self.config.region
+  local ok, refusal = resizing.follow(store, region, options.force)
+  if not ok then return nil, refusal end
   local land, message = Land.open(store, {
     width = region.width,
     depth = region.depth,
     start = options.terrain or "rolling",
-    force = options.force,
+    force = true,
+    pause = function()
+      -- A script counts on the world standing still during its call.
+      if self.served and not self.runtime:current() then self.breathe() end
+    end,
   })
   if not land then return nil, message end
   self.land = land
@@ -191,6 +200,7 @@ function Engine:start(options)
   for _, name in ipairs { "library", "scenes", "scripts" } do
     self.watched:list(self.folder .. "/" .. name, name)
   end
+  Journal.recover(self)
   ok, message = self.storage:load()
   if not ok then return nil, message end
   if options.startup ~= false then

@@ -31,6 +31,8 @@ local CONTROLLER = [[
 ---@field width? integer
 ---@field depth? integer
 ---@field location? { x: integer, y: integer }
+---@field uuid? string
+---@field keys? table<string, string> Further keys of Regions.ini.
 ---@field terrain? string
 ---@field example? string
 ---@field region? string Which section, if the folder has a Regions.ini with several.
@@ -95,11 +97,11 @@ local function plan(path, wanted)
   local message
   contents["Regions.ini"], message = regions.write {
     name = wanted.name or given.name or files.absolute(path):match("[^/]*$"):gsub("[%[%];]", " "),
-    uuid = Visitors.new_key(),
+    uuid = wanted.uuid or Visitors.new_key(),
     location = wanted.location or given.location or { x = 1000, y = 1000 },
     width = wanted.width or given.width or 256,
     depth = wanted.depth or given.depth or 256,
-    keys = given.keys,
+    keys = wanted.keys or given.keys,
   }
   if message then return nil, message end
   return contents

@@ -1,0 +1,22 @@
+---`rezmela resize`.
+local reach = require("rezmela.cli.reach")
+
+---@type rezmela.cli.Command
+return {
+  summary = "change the size of a world's region",
+  description = "The south-west corner stays where it is. Stop the world's server first.",
+  arguments = {
+    reach.FOLDER,
+    { name = "size", convert = reach.size, help = "metres: 512, or 1024x512" },
+  },
+  options = {
+    { name = "force", help = "shrink it, and lose what lies beyond the new edge" },
+    reach.REGION,
+  },
+  run = function(args)
+    local wanted = { width = args.size[1], depth = args.size[2] }
+    local ok, message = require("rezmela.world.resizing").change(args.dir, wanted, args)
+    if ok then print(("The region is %d x %d m."):format(wanted.width, wanted.depth)) end
+    return ok, message
+  end,
+}

@@ -1,0 +1,25 @@
+---OpenSimulator's region archives.
+local job = require("rezmela.transfer.job")
+
+---@type rezmela.TransferKind
+return {
+  import = {
+    extensions = { "oar" },
+    with_regions = "oar",
+    help = "an OpenSimulator archive: land, water, parcels, objects and scenes",
+    options = {
+      job.FIT,
+      { name = "replace", help = "put an archive's objects back as it has them, if they are here" },
+    },
+    run = function(...)
+      return require("rezmela.transfer.oar_import")(...)
+    end,
+  },
+  export = {
+    extensions = { "oar" },
+    help = "an OpenSimulator archive: land, water, parcels and objects made of its shapes",
+    run = function(...)
+      return require("rezmela.transfer.oar_export")(...)
+    end,
+  },
+}

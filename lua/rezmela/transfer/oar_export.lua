@@ -1,0 +1,91 @@
+---Writes a world as an archive: its land, and its objects as far as they are OpenSimulator's shapes.
+local files = require("rezmela.files")
+local ground = require("rezmela.transfer.ground")
+local job = require("rezmela.transfer.job")
+local model = require("rezmela.formats.model")
+local prims = require("rezmela.formats.model.prims")
+local standing = require("rezmela.transfer.standing")
+
+---@param link rezmela.ModelLink
+---@param found { parts: rezmela.oar.Part[], lost: boolean?, simplified: boolean? }
+local function gather(link, found)
+  for _, primitive in ipairs(link.primitives) do
+    local part = prims.from_primitive(primitive)
+    found.parts[#found.parts + 1] = part
+    found.lost = found.lost or not part
+    found.simplified = found.simplified or part and part.simplified
+  end
+  for _, child in ipairs(link.children) do
+    gather(child, found)
+  end
+  return found
+end
+
+---@param object? rezmela.LibraryObject
+local function parts_of(object)
+  local source = object and object:model().source
+  if not source then return { parts = {}, lost = object ~= nil } end
+  return gather(assert(model.parse(source, "model.lua")).root, { parts = {} })
+end
+
+---@param engine rezmela.Engine
+---@param item rezmela.ItemRecord
+---@param modelled rezmela.oar.Part[]
+---@return rezmela.oar.Linkset
+local function linkset_of(engine, item, modelled)
+  local props, handle, parts = item.props or {}, item.handle, {}
+  for _, list in ipairs { modelled, props.Shapes } do
+    for _, part in ipairs(list) do
+      parts[#parts + 1] = {
+        name = part.name or "Primitive",
+        shape = part.shape,
+        size = part.size * handle.scale,
+        pos = part.pos * handle.scale,
+        rot = part.rot,
+        color = props.Visible == false and part.color:sub(1, 7) .. "00" or part.color,
+      }
+    end
+  end
+  return {
+    uuid = standing.uuid(engine, item),
+    name = item.name,
+    pos = handle.pos,
+    rot = handle.rot,
+    phantom = props.Phantom == true,
+    parts = parts,
+  }
+end
+
+---@param engine rezmela.Engine
+---@param args table
+---@param print fun(text: string)
+---@return true? ok
+---@return string? message
+return function(engine, args, print)
+  local linksets, models, parts = {}, {}, 0
+  local absent, partial, simplified = job.tally(), job.tally(), job.tally()
+  for _, item in ipairs(standing.items(engine)) do
+    local key = item.object or models
+    models[key] = models[key] or parts_of(item.object)
+    local linkset = item.handle.exists and linkset_of(engine, item, models[key].parts)
+    if linkset and linkset.parts[1] then
+      linksets[#linksets + 1], parts = linkset, parts + #linkset.parts
+      if models[key].lost then partial:add(item.name) end
+      if models[key].simplified then simplified:add(item.name) end
+    elseif linkset then
+      absent:add(item.name)
+    end
+    engine.breathe()
+  end
+  local bytes = ground.to_oar(engine, linksets, job.progress(engine, print, "Writing the archive"))
+  local ok, message = files.write(args.file, bytes)
+  if not ok then return nil, message end
+  local objects = ("%s of %s"):format(job.count(#linksets, "object"), job.count(parts, "part"))
+  local parcels = job.count(#engine.land.parcels:list(), "parcel")
+  print(("Wrote the land, water, %s and %s to %s."):format(parcels, objects, args.file))
+  job.mention(print, "Left out, as they have none of OpenSimulator's shapes: %s.", absent:names())
+  job.mention(print, "Without their wedges and extrusions: %s.", partial:names())
+  job.mention(print, "With plainer shapes for rocks, tapers and bevels: %s.", simplified:names())
+  print("Scripts, settings, texts, pictures and saved scenes are not in an archive.")
+  return true
+end

@@ -1,0 +1,30 @@
+---The stored items that stand in a world, as exports and archives know them.
+local Runtime = require("rezmela.script.runtime")
+
+local standing = {}
+
+---An imported item's _Unique is this and the UUID that it had in its archive.
+standing.IMPORTED = "oar:"
+
+---@param engine rezmela.Engine
+---@return rezmela.ItemRecord[] items Oldest first.
+function standing.items(engine)
+  local items = {}
+  for _, handle in ipairs(engine.items:all()) do
+    local item = Runtime.record(handle)
+    if item.ables.has.Instanceable then items[#items + 1] = item end
+  end
+  return items
+end
+
+---An item has one UUID in every archive, so that an import can tell that it is here already.
+---@param engine rezmela.Engine
+---@param item rezmela.ItemRecord
+---@return string
+function standing.uuid(engine, item)
+  local region = engine.config.region
+  return (item.unique or ""):match("^" .. standing.IMPORTED .. "([%x-]+)$")
+    or require("rezmela.formats.oar").uuid(("%s/%d"):format(region.uuid or region.name, item.id))
+end
+
+return standing

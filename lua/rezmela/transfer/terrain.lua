@@ -1,0 +1,102 @@
+---Terrain files, and the land in an OpenSimulator database.
+local files = require("rezmela.files")
+local job = require("rezmela.transfer.job")
+local options = require("rezmela.cli.options")
+
+local RANGE = {
+  name = "range",
+  value = "LOW,HIGH",
+  convert = job.pair("0,300"),
+  help = "the heights of an image's black and white",
+}
+local TILE = {
+  name = "tile",
+  value = "COLUMN,ROW",
+  convert = job.pair("1,0"),
+  help = "which piece of a larger map the region is, from 0 in the south-west",
+}
+local SIZE = {
+  name = "size",
+  value = "WxD",
+  convert = job.pair("768x512"),
+  help = "the points of a file that has no header, or of the larger map",
+}
+
+---Words the ways in which an import could go ahead, as options of the command.
+---@param args table
+---@param question rezmela.ImportQuestion
+---@return string
+local function offer(args, question)
+  local rows = {}
+  for index, choice in ipairs(question.choices) do
+    local name, value = next(choice.options)
+    value = type(value) == "table" and table.concat(value, ",") or value
+    rows[index] = { ("--%s %s"):format(name, value), choice.label }
+  end
+  if question.resize then
+    local ground = require("rezmela.transfer.ground")
+    table.insert(rows, ground.offer_resize(args, question.width, question.depth))
+  end
+  return "\n" .. options.columns(rows):sub(1, -2)
+end
+
+local function import(engine, args, print)
+  local ground, kept = require("rezmela.transfer.ground"), nil
+  local bytes, message = files.read(args.file, require("rezmela.land.importer").MAX_BYTES)
+  if not bytes then return nil, message end
+  local chosen = { progress = job.progress(engine, print, "Importing the land") }
+  for name in ("fit at tile size range scale"):gmatch("%S+") do
+    chosen[name] = args[name]
+  end
+  chosen.region = args.file_region
+  local imported, cause, question = engine.land:import(bytes, args.file, chosen, function(found)
+    local refusal = ground.refuse_water(found.water)
+    if refusal then return refusal end
+    kept, refusal = ground.keep(engine, print)
+    return refusal
+  end)
+  if not imported then
+    return nil, cause .. "; the land is unchanged" .. (question and offer(args, question) or "")
+  end
+  if imported.water then engine.world.water = imported.water end
+  print("Imported the land: " .. ground.describe(engine) .. ".")
+  job.mention(print, "%s came with it.", imported.parcels and job.count(imported.parcels, "parcel"))
+  print(("To go back, import %s."):format(kept))
+  return true
+end
+
+local function export(engine, args, print)
+  local chosen = { progress = job.progress(engine, print, "Writing the land") }
+  for name in ("range tile size clamp"):gmatch("%S+") do
+    chosen[name] = args[name]
+  end
+  chosen.bits = tonumber(args.bits)
+  local ok, message = engine.land.terrain:save(args.file, chosen)
+  if not ok then return nil, message end
+  local width, depth = engine.land.terrain:size()
+  print(("Wrote %d x %d m of land to %s."):format(width, depth, args.file))
+  return true
+end
+
+---@type rezmela.TransferKind
+return {
+  import = {
+    extensions = { "r32", "f32", "raw", "ter", "png", "bmp", "db" },
+    with_regions = "db",
+    help = "land; an OpenSimulator database also brings water and parcels",
+    options = { job.FIT, job.AT, TILE, SIZE, RANGE, job.SCALE },
+    run = import,
+  },
+  export = {
+    extensions = { "r32", "f32", "raw", "ter", "png" },
+    help = "the land",
+    options = {
+      { name = "bits", value = "N", choices = { "8", "16" }, help = "of a PNG's grey" },
+      RANGE,
+      { name = "clamp", help = "cut off heights that the format cannot hold" },
+      TILE,
+      SIZE,
+    },
+    run = export,
+  },
+}
