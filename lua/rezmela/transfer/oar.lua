@@ -6,7 +6,7 @@ return {
   import = {
     extensions = { "oar" },
     with_regions = "oar",
-    help = "an OpenSimulator archive: land, water, parcels, objects and scenes",
+    help = "OpenSimulator's land, water, parcels, objects and scenes",
     options = {
       job.FIT,
       { name = "replace", help = "put an archive's objects back as it has them, if they are here" },
@@ -17,7 +17,7 @@ return {
   },
   export = {
     extensions = { "oar" },
-    help = "an OpenSimulator archive: land, water, parcels and objects made of its shapes",
+    help = "land, water, parcels and objects, for OpenSimulator",
     run = function(...)
       return require("rezmela.transfer.oar_export")(...)
     end,

@@ -223,7 +223,6 @@ function Import:summarise()
   for _, note in ipairs(self.notes) do
     print(note)
   end
-  region.assets["LSL script"], region.assets.script = region.assets.script, nil
   job.mention(print, "Not imported: %s.", job.tally(region.assets):text())
   print(("The land, water and parcels from before are in %s."):format(self.kept))
 end

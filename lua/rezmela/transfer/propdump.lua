@@ -117,7 +117,7 @@ end
 return {
   import = {
     extensions = { "propdump", "txt" },
-    help = "an Active Worlds propdump: it becomes a scene and is loaded, which can be undone",
+    help = "an Active Worlds build, loaded as a scene",
     options = { job.AT },
     run = import,
   },

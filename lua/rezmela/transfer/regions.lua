@@ -37,7 +37,7 @@ local function import(args)
   if not region then return nil, message end
   local ok
   if files.is_file(args.dir .. "/Regions.ini") then
-    ok, message = require("rezmela.world.resizing").change(args.dir, region, args)
+    ok, message = require("rezmela.world.reconfigure")(args.dir, region, args)
   else
     ok, message = require("rezmela.world.folder").create(args.dir, region)
   end

@@ -15,6 +15,19 @@ local MAX_TEXT, MAX_TERRAIN = 16 << 20, 1 << 30 -- Bytes of one member.
 local MAX_KEPT = 1 << 30 -- Bytes of scenes and parcels together.
 local PIECE = 1 << 20
 
+local ASSET_KINDS = {
+  texture = "texture",
+  image = "texture",
+  material = "material",
+  prmat = "material",
+  script = "LSL script",
+  mesh = "mesh",
+  sound = "sound",
+  animation = "animation",
+  notecard = "notecard",
+  object = "packed object",
+}
+
 local FAILURES = {
   cut = "is cut short",
   damaged = "is damaged",
@@ -153,7 +166,7 @@ local function read_asset(job, name, take)
     keep(job, text)
     table.insert(job.scenes, { id = id:lower(), text = text })
   else
-    kind = kind or "other"
+    kind = ASSET_KINDS[kind] or "other asset"
     job.region.assets[kind] = (job.region.assets[kind] or 0) + 1
   end
 end

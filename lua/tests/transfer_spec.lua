@@ -1,0 +1,123 @@
+local Land = require("rezmela.land")
+local archives = require("tests.support.archives")
+local core = require("rezmela.core")
+local files = require("tests.support.files")
+local glb = require("rezmela.formats.glb")
+local open = require("rezmela").open
+local served = require("tests.support.served")
+local testing = require("rezmela.testing")
+
+local rezmela, vec = served.rezmela, core.vec
+
+describe("rezmela import and export", function()
+  it("offer the choices for land of another size, and take one", function()
+    local folder = served.world()
+    local path = archives.save("wide.r32", (archives.heights(0.25, 256) .. archives.heights(1, 256)):rep(512))
+    local _, status, errors = rezmela("import", folder, path)
+    assert.equal(1, status)
+    assert.matches("%-%-fit resample.*%-%-fit paste.*%-%-tile 1,1.*rezmela resize %S+ 512", errors)
+
+    assert.matches("from 90.00 to 90.00 m", (rezmela("import", folder, path, "--tile", "1,0", "--range", "-10,90")))
+  end)
+
+  it("refuse an option that does not apply to the file", function()
+    local _, status, errors = rezmela("import", served.world(), archives.farm(), "--range", "0,9")
+    assert.same({ 1, "rezmela import: --range does not apply to a .oar file\n" }, { status, errors })
+  end)
+
+  it("carry a map with four different corners to another world, at 1,500 m", function()
+    local region = { ["Regions.ini"] = "[A]\nSizeX = 768\nSizeY = 512\n" }
+    local first, corners = served.world(region), { { 0, 0 }, { 767, 0 }, { 0, 511 }, { 767, 511 } }
+    do
+      local world <close> = assert(open(first))
+      world.terrain:fill(1500)
+      for index, corner in ipairs(corners) do
+        world.terrain:set(corner[1], corner[2], 1500 + 10 * index)
+      end
+    end
+    for extension in ("r32 png ter oar"):gmatch("%S+") do
+      local path, second = files.scratch() .. "/land." .. extension, served.world(region)
+      assert.equal(0, select(2, rezmela("export", first, path)))
+      assert.equal(0, select(2, rezmela("import", second, path)))
+      local world <close> = assert(open(second))
+      for index, corner in ipairs(corners) do
+        assert.near(1500 + 10 * index, world.terrain:height(table.unpack(corner)), 0.011)
+      end
+    end
+  end)
+
+  it("reach those who are in a served world, and survive its being killed", function()
+    local folder = served.world()
+    local server <close> = served.start(folder)
+    local ana = server:enter(server:token("visitor"), "Ana")
+    ana:query(0, 0)
+    local path = archives.farm(archives.object { id = 1, name = "Trough", pos = { 10, 10, 30 } })
+
+    assert.matches("1 object of 1 part", (rezmela("import", folder, path)))
+
+    assert(ana:await("environment", function(message)
+      return message.water == 25
+    end))
+    ana:query(0, 0)
+    assert.same({ "Trough" }, ana:names())
+    server:stop("sigkill")
+    local world <close> = assert(open(folder))
+    assert.same({ 30, 1 }, { world.terrain:height(9, 9), #world:items() })
+  end)
+end)
+
+describe("exporting a .glb", function()
+  it("holds the land, the water, and each object where it stands", function()
+    local world <close> = testing.world {
+      scripts = false,
+      files = { ["library/Mast/model.lua"] = "return box { size = { 2, 2, 50 }, base = { 10, 0, 0 } }" },
+    }
+    world:rez("Mast", { pos = vec(100, 250, 21), rot = vec(0, 0, 90), scale = 2 })
+    world:rez("Unknown", { placeholder = true })
+    local shapes = { { size = vec(2, 2, 2), pos = vec(-5, 0, -30) } }
+    world:create { name = "Anchor", lasts = "stored", pos = vec(0, 9, 21), Shapes = shapes }
+    local path = files.scratch() .. "/world.glb"
+
+    assert.matches('2 objects.*no model: "Unknown"', archives.export(world, path))
+
+    local info = assert(glb.inspect(files.read(path), path))
+    assert.same({ "Land", "Water", "Mast", "Anchor" }, info.parts)
+    assert.near(0, vec(-6, 0, -10):distance(vec(table.unpack(info.bounds.min))), 1e-4)
+    assert.near(0, vec(256, 272, 121):distance(vec(table.unpack(info.bounds.max))), 1e-4)
+  end)
+end)
+
+describe("an edit of all of a large region", function()
+  local function new_terrain(pause)
+    local store = assert(core.store.open(files.scratch() .. "/world.db"))
+    local terrain = assert(Land.open(store, { width = 2048, depth = 768, start = "flat", pause = pause })).terrain
+    terrain:brush { op = "raise", x = 300, y = 64, radius = 9, strength = 40 }
+    return terrain
+  end
+
+  it("pauses with the land unchanged, and ends as it would have in one piece", function()
+    local pauses, gradual = 0, nil
+    gradual = new_terrain(function()
+      pauses = pauses + 1
+      assert(pauses > 12 or gradual:height(300, 64) == 61)
+    end)
+    local whole = new_terrain()
+    for _, terrain in ipairs { gradual, whole } do
+      assert(terrain:modify("smooth", 0))
+      assert(terrain:flip("y"))
+    end
+    assert.is_true(pauses > 24)
+    assert.is_true(whole:export("r32") == gradual:export("r32"))
+    gradual:revert()
+    assert.equal(21, gradual:stats().max)
+  end)
+
+  it("gives way to somebody who edits meanwhile", function()
+    local terrain
+    terrain = new_terrain(function()
+      terrain:set(5, 5, 99)
+    end)
+    assert.matches("somebody else edited", select(2, terrain:elevate(1)))
+    assert.same({ 99, 21 }, { terrain:height(5, 5), terrain:height(9, 9) })
+  end)
+end)
