@@ -117,17 +117,13 @@ static int system_give_back(lua_State *L) {
 }
 
 int rz_open_system(lua_State *L) {
-  static const luaL_Reg functions[] = {{"now", system_now},
-                                       {"cpu", system_cpu},
-                                       {"pid", system_pid},
-                                       {"random", system_random},
-                                       {"resident", system_resident},
-                                       {"hash", system_hash},
-                                       {"base64", system_base64},
-                                       {"unbase64", system_unbase64},
-                                       {"gzip", system_gzip}, {"give_back", system_give_back},
-                                       {"address", system_address},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"now", system_now},           {"cpu", system_cpu},
+      {"pid", system_pid},           {"random", system_random},
+      {"resident", system_resident}, {"hash", system_hash},
+      {"base64", system_base64},     {"unbase64", system_unbase64},
+      {"gzip", system_gzip},         {"give_back", system_give_back},
+      {"address", system_address},   {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
   luaL_newlib(L, functions);
   return 1;

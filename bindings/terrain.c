@@ -147,12 +147,14 @@ static int map_modify(lua_State *L) {
   stroke.x_radius = number_field(L, "x_radius", NAN);
   stroke.y_radius = number_field(L, "y_radius", NAN);
   luaL_argcheck(L, stroke.x_radius > 0 && stroke.y_radius > 0, 2, "radii must be above 0");
-  return push_outcome(L, rz_terrain_modify(check_map(L, 1), &stroke, map_before(L), chosen_rows(L)));
+  return push_outcome(L,
+                      rz_terrain_modify(check_map(L, 1), &stroke, map_before(L), chosen_rows(L)));
 }
 
 static int map_flip(lua_State *L) {
   static const char *const axes[] = {"y", "x", NULL};
-  return push_outcome(L, rz_terrain_flip(check_map(L, 1), luaL_checkoption(L, 2, NULL, axes), map_before(L), chosen_rows(L)));
+  return push_outcome(L, rz_terrain_flip(check_map(L, 1), luaL_checkoption(L, 2, NULL, axes),
+                                         map_before(L), chosen_rows(L)));
 }
 
 static int map_paste(lua_State *L) {

@@ -83,7 +83,8 @@ rz_status rz_terrain_modify(rz_terrain *terrain, const rz_terrain_stroke *stroke
                   first_point_from(stroke->y - stroke->y_radius),
                   first_point_from(stroke->x + stroke->x_radius) + rim,
                   first_point_from(stroke->y + stroke->y_radius) + rim};
-  return rz_terrain_edit(terrain, rz_rect_overlap(area, within), modify_part, &(modification){before, stroke});
+  return rz_terrain_edit(terrain, rz_rect_overlap(area, within), modify_part,
+                         &(modification){before, stroke});
 }
 
 static void copy_part(const void *context, rz_rect part, double *heights) {
@@ -109,7 +110,8 @@ static void interpolate_part(const void *context, rz_rect part, double *heights)
     }
 }
 
-rz_status rz_terrain_flip(rz_terrain *terrain, bool east_west, const rz_terrain *before, rz_rect within) {
+rz_status rz_terrain_flip(rz_terrain *terrain, bool east_west, const rz_terrain *before,
+                          rz_rect within) {
   rz_rect bounds = rz_terrain_bounds(terrain);
   mapping mirror = east_west ? (mapping){before, -1, 1, bounds.x1 - 1, 0}
                              : (mapping){before, 1, -1, 0, bounds.y1 - 1};

@@ -84,7 +84,8 @@ static int reader_next(lua_State *L) {
     return self->fault ? refuse_reading(L, self, NULL) : 0;
   }
   if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
-    return refuse_reading(L, self, gzeof(self->file) && result == ARCHIVE_FATAL ? "cut" : "damaged");
+    return refuse_reading(L, self,
+                          gzeof(self->file) && result == ARCHIVE_FATAL ? "cut" : "damaged");
   const char *name = archive_entry_pathname(entry);
   lua_pushstring(L, name && archive_entry_filetype(entry) == AE_IFREG ? name : "");
   lua_pushinteger(L, archive_entry_size(entry));

@@ -89,7 +89,8 @@ static int parse_xml(lua_State *L) {
     lua_rawgeti(L, -1, 1);
     return 1;
   }
-  rz_refuse(L, job.refusal ? job.refusal : XML_ErrorString(XML_GetErrorCode(job.parser)), job.limit);
+  rz_refuse(L, job.refusal ? job.refusal : XML_ErrorString(XML_GetErrorCode(job.parser)),
+            job.limit);
   lua_pushinteger(L, (lua_Integer)XML_GetCurrentLineNumber(job.parser));
   return 3;
 }

@@ -7,7 +7,8 @@ local prims = require("rezmela.formats.model.prims")
 local testing = require("rezmela.testing")
 local transform = require("rezmela.formats.mesh.transform")
 
-local import, export, farm, object = archives.import, archives.export, archives.farm, archives.object
+local import, export, farm, object =
+  archives.import, archives.export, archives.farm, archives.object
 local vec = core.vec
 
 local SCENE = "RMSF,1\nRock|<10,20,21>|<0,0,0>\n"
@@ -38,10 +39,16 @@ describe("importing an OAR", function()
     local textures = ("t"):rep(16) .. "\x81\x02" .. ("u"):rep(16) .. "\0"
     local entry = core.system.base64(textures .. "\x00\x7f\xff\x0f\0")
     local path = farm(
-      object(
-        { id = 1, name = "Gate &amp; post", pos = { 10, 20, "3.1E+01" }, rot = { 0, 0, HALF, HALF } },
-        { offset = { 2, 0, 1 }, size = { 1, 2, 3 }, shape = "<TextureEntry>" .. entry .. "</TextureEntry>" }
-      ),
+      object({
+        id = 1,
+        name = "Gate &amp; post",
+        pos = { 10, 20, "3.1E+01" },
+        rot = { 0, 0, HALF, HALF },
+      }, {
+        offset = { 2, 0, 1 },
+        size = { 1, 2, 3 },
+        shape = "<TextureEntry>" .. entry .. "</TextureEntry>",
+      }),
       { "assets/1_texture.jp2", "x" },
       { "assets/2_script.lsl", "default {}" }
     )
@@ -53,7 +60,7 @@ describe("importing an OAR", function()
     assert.matches("Not imported: 1 LSL script, 1 texture%.", said)
     assert.same({ 30, 25 }, { world.terrain:height(9, 9), world.water })
     assert.equal("Pré", world.parcels:at(255, 255).name)
-    local gate = world:items { name = "Gate & post", layer = "imported" }[1]
+    local gate = world:items({ name = "Gate & post", layer = "imported" })[1]
     near(vec(10, 20, 31), gate.pos)
     near(vec(0, 0, 90), gate.rot)
     local post = gate:get("Shapes")[2]
@@ -120,7 +127,11 @@ describe("importing an OAR", function()
     local camp, holds_camp = archives.notecard(7, "Camp", SCENE)
     local stray, holds_stray = archives.notecard(8, "../../a/b", SCENE)
     local broken, holds_broken = archives.notecard(9, "Broken", "RMSF,1\nRock|<1,2\n")
-    local shelf = object({ id = 1, more = holds_camp }, { more = holds_stray }, { more = holds_broken })
+    local shelf = object(
+      { id = 1, more = holds_camp },
+      { more = holds_stray },
+      { more = holds_broken }
+    )
     local path = farm(camp, stray, broken, shelf, (archives.notecard(10, "Note", "Hello")))
 
     local said = assert(import(world, path))
@@ -133,12 +144,16 @@ describe("importing an OAR", function()
   end)
 
   it("takes the chosen region of several", function()
-    local regions = "<region><dir>1_1_West_End</dir></region><region/><region><dir>3_1_East</dir></region>"
+    local regions =
+      "<region><dir>1_1_West_End</dir></region><region/><region><dir>3_1_East</dir></region>"
     local barn = object { id = 1, name = "Barn" }
     local path = archives.save(
       "both.oar",
       archives.pack {
-        { "archive.xml", '<archive major_version="1"><regions><row>' .. regions .. "</row></regions></archive>" },
+        {
+          "archive.xml",
+          '<archive major_version="1"><regions><row>' .. regions .. "</row></regions></archive>",
+        },
         { "regions/1_1_West_End/terrains/West End.r32", archives.heights(40) },
         { "regions/3_1_East/terrains/East.r32", archives.heights(50) },
         { "regions/3_1_East/" .. barn[1], barn[2] },
@@ -193,7 +208,10 @@ describe("importing an OAR", function()
       return archives.save("bad.oar", archives.pack { object {} })
     end,
     ['version "2.0" cannot be read'] = function()
-      return archives.save("bad.oar", archives.pack { { "archive.xml", '<archive major_version="2"/>' } })
+      return archives.save(
+        "bad.oar",
+        archives.pack { { "archive.xml", '<archive major_version="2"/>' } }
+      )
     end,
     ["Farm.r32: has a bad height at (0, 0)"] = function()
       local members = { { "archive.xml", archives.manifest("256,256") }, object { id = 1 } }
@@ -274,13 +292,25 @@ describe("exporting an OAR", function()
     local world <close> = new_world { size = 768, depth = 512 }
     world.terrain:set(700, 500, 1500.25)
     world.water = 3.5
-    world.parcels:divide(600, 400, 700, 500, { name = "<Zoë> & co", owner = "Zoë", build = "owner" })
+    world.parcels:divide(
+      600,
+      400,
+      700,
+      500,
+      { name = "<Zoë> & co", owner = "Zoë", build = "owner" }
+    )
     local shapes = {}
     for name in ("box cylinder cone prism sphere torus tube ring"):gmatch("%S+") do
-      shapes[#shapes + 1] =
-        { shape = name, size = vec(1, 2, 3), pos = vec(#shapes, 1, 0), rot = vec(30, 45, 60), color = "#10203040" }
+      shapes[#shapes + 1] = {
+        shape = name,
+        size = vec(1, 2, 3),
+        pos = vec(#shapes, 1, 0),
+        rot = vec(30, 45, 60),
+        color = "#10203040",
+      }
     end
-    local description = { name = "a/<b>\n€", pos = vec(700, 500, 9), rot = vec(10, 20, 30), Shapes = shapes }
+    local description =
+      { name = "a/<b>\n€", pos = vec(700, 500, 9), rot = vec(10, 20, 30), Shapes = shapes }
     description.lasts, description.Phantom = "stored", true
     assert(world:create(description))
     local path = files.scratch() .. "/world.oar"
@@ -291,8 +321,14 @@ describe("exporting an OAR", function()
 
     assert.same({ 1500.25, 3.5 }, { other.terrain:height(700, 500), other.water })
     local plot, item = other.parcels:at(650, 450), other:items()[1]
-    assert.same({ "<Zoë> & co", "Zoë", "owner", 10000 }, { plot.name, plot.owner, plot.build, plot.area })
-    assert.same({ "a/<b>\n€", vec(700, 500, 9), true }, { item.name, item.pos, item:get("Phantom") })
+    assert.same(
+      { "<Zoë> & co", "Zoë", "owner", 10000 },
+      { plot.name, plot.owner, plot.build, plot.area }
+    )
+    assert.same(
+      { "a/<b>\n€", vec(700, 500, 9), true },
+      { item.name, item.pos, item:get("Phantom") }
+    )
     near(vec(10, 20, 30), item.rot)
     assert.equal(#shapes, #item:get("Shapes"))
     for index, shape in ipairs(item:get("Shapes")) do
@@ -306,7 +342,8 @@ describe("exporting an OAR", function()
   it("takes library objects as far as it can, and names the rest", function()
     local world <close> = new_world {
       files = {
-        ["library/Slide/model.lua"] = "return { box { size = 1, pos = { 0, 0, 3 } }, wedge { size = 1 } }",
+        ["library/Slide/model.lua"] = "return { box { size = 1, pos = { 0, 0, 3 } },"
+          .. " wedge { size = 1 } }",
       },
     }
     world:rez("Slide", { pos = vec(9, 9, 21), scale = 2 })
@@ -317,7 +354,7 @@ describe("exporting an OAR", function()
     assert(import(other, path))
 
     assert.matches('shapes: "Unknown" %(1%).*extrusions: "Slide" %(1%)', said)
-    local shapes = other:items { name = "Slide" }[1]:get("Shapes")
+    local shapes = other:items({ name = "Slide" })[1]:get("Shapes")
     assert.same({ 1, vec(0, 0, 6), vec(2, 2, 2) }, { #shapes, shapes[1].pos, shapes[1].size })
   end)
 
@@ -330,7 +367,11 @@ describe("exporting an OAR", function()
       } do
         local primitive = { shape = shape, size = { 2, 3, 5 }, transform = placed }
         local part = assert(prims.from_primitive(primitive))
-        local frame = transform.new({ part.pos:unpack() }, { part.rot:unpack() }, { part.size:unpack() })
+        local frame = transform.new(
+          { part.pos:unpack() },
+          { part.rot:unpack() },
+          { part.size:unpack() }
+        )
         local drawn = mesh.points(prims.to_primitive(part.shape, part.color))
         for _, corner in ipairs(mesh.points(primitive)) do
           local nearest = math.huge
@@ -353,7 +394,10 @@ describe("a notecard", function()
 
   it("is refused if it is cut short or is something else", function()
     local bytes = archives.notecard(1, "", "hello")[2]
-    assert.same({ nil, "is cut short: it has 3 of its 5 bytes of text" }, { notecard.parse(bytes:sub(1, -4)) })
+    assert.same(
+      { nil, "is cut short: it has 3 of its 5 bytes of text" },
+      { notecard.parse(bytes:sub(1, -4)) }
+    )
     assert.same({ nil, "is not a notecard" }, { notecard.parse("hello") })
   end)
 end)

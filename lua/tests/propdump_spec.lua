@@ -26,7 +26,10 @@ describe("a propdump", function()
   end)
 
   it("keeps new lines, accents and data apart", function()
-    assert.same({ "a", "é€\r\nb\nc", "" }, texts(4, "1 0 0 0 0 0 0 0 0 1 7 0 2 a\xe9\x80\x80\x7fb\x7fc00FF"))
+    assert.same(
+      { "a", "é€\r\nb\nc", "" },
+      texts(4, "1 0 0 0 0 0 0 0 0 1 7 0 2 a\xe9\x80\x80\x7fb\x7fc00FF")
+    )
     assert.same({ "a", "é\r\n", "b" }, texts(5, "1 0 0 0 0 0 0 0 0 1 4 1 0 aé\x80\x7fb"))
     assert.same({ "a", "À\n", "b" }, texts(5, "1 0 0 0 0 0 0 0 0 1 3 1 0 aÀ\x7fb"))
     assert.same({ "a", "éé", "b" }, texts(5, "1 0 0 0 0 0 0 0 0 1 2 1 0 aééb"))
@@ -39,12 +42,18 @@ describe("a propdump", function()
 
   it("is refused with the line and the cause", function()
     assert.equal("a.txt:1: version 6 cannot be read; 2 to 5 can", select(2, parse(6)))
-    assert.equal('a.txt:2: expected a whole number for y, got "1.5"', select(2, parse(2, "1 0 0 1.5")))
+    assert.equal(
+      'a.txt:2: expected a whole number for y, got "1.5"',
+      select(2, parse(2, "1 0 0 1.5"))
+    )
     assert.equal(
       "a.txt:2: the lengths add up to 9, and the text after them has 3",
       select(2, parse(2, "1 0 0 0 0 0 9 0 0 abc"))
     )
-    assert.matches('^a.txt:1: a propdump starts with', select(2, propdump.parse("Dear Ana", "a.txt")))
+    assert.matches(
+      "^a.txt:1: a propdump starts with",
+      select(2, propdump.parse("Dear Ana", "a.txt"))
+    )
   end)
 
   it("gives the known values of real dumps", function()
@@ -55,7 +64,8 @@ describe("a propdump", function()
     end
     assert.same({ ["street1.rwx"] = 44, ["stlmpt00.wx"] = 13, ["street2.rwx"] = 2 }, models)
     assert.near(0, sum:distance(vec(268.83, 132.40, 5.90)), 1e-6)
-    local lemuria = assert(propdump.parse(files.read(files.shared("data/active-worlds/lemuria-v3.txt")), ""))
+    local lemuria =
+      assert(propdump.parse(files.read(files.shared("data/active-worlds/lemuria-v3.txt")), ""))
     assert.same({ 1, "tracteur1", vec(0, 0, 0) }, { #lemuria, lemuria[1].model, lemuria[1].pos })
   end)
 end)
@@ -89,7 +99,10 @@ describe("importing a propdump", function()
     local world <close> = testing.world()
     assert.matches("rezmela resize DIR 512x256", select(2, archives.import(world, dump(300))))
     assert.same({}, world.scenes:list())
-    assert.matches("1 outlying object", archives.import(world, dump(300), { at = { -4990, -2990 } }))
-    assert.equal(vec(10, 10, 21), world:items { name = "Bench" }[1].pos)
+    assert.matches(
+      "1 outlying object",
+      archives.import(world, dump(300), { at = { -4990, -2990 } })
+    )
+    assert.equal(vec(10, 10, 21), world:items({ name = "Bench" })[1].pos)
   end)
 end)

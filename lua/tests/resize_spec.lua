@@ -69,7 +69,10 @@ describe("resizing a region", function()
     local folder = wide_world()
     files.write(folder .. "/Regions.ini", "[Vale]\n")
 
-    assert.matches('"House".*SizeX = 768 and SizeY = 512.*256x256 %-%-force', select(2, open(folder)))
+    assert.matches(
+      '"House".*SizeX = 768 and SizeY = 512.*256x256 %-%-force',
+      select(2, open(folder))
+    )
     assert.equal(0, select(2, rezmela("resize", folder, "256x256", "--force")))
     assert.same(SHRUNK, survey(folder))
   end)
@@ -109,7 +112,10 @@ describe("importing a Regions.ini", function()
     assert.equal('The region is "Big Isle" at 7,8, and 1024 x 512 m.\n', output)
     assert.matches("got 1100; using 1024.*ListenAddress is not taken over", errors)
     local config = assert(require("rezmela.world.config").read(folder))
-    assert.same({ "127.0.0.1", "9" }, { config.settings.ListenAddress, config.region.keys.MaxPrims })
+    assert.same(
+      { "127.0.0.1", "9" },
+      { config.settings.ListenAddress, config.region.keys.MaxPrims }
+    )
     assert.matches("^; Mine\r\n%[Big Isle%]\r\n", files.read(folder .. "/Regions.ini"))
     assert.equal(2, survey(folder).items)
   end)

@@ -11,7 +11,8 @@ end
 
 local function import(name, size, ...)
   local path = sample(name)
-  local folder = served.world { ["Regions.ini"] = ("[A]\nSizeX = %d\nSizeY = %d\n"):format(size, size) }
+  local folder =
+    served.world { ["Regions.ini"] = ("[A]\nSizeX = %d\nSizeY = %d\n"):format(size, size) }
   local output, status, errors = served.rezmela("import", folder, path, ...)
   assert(status == 0, errors)
   return assert(open(folder)), output
@@ -69,7 +70,10 @@ describe("a real file", function()
     assert_heights(world, 50.375, 51.828, 54.734)
     assert.equal(1198, #world:items())
     assert.matches("of 2473 parts", said)
-    assert.matches("1479 cylinders, 811 boxes, 82 toruses, 63 spheres, 10 cones, 4 rings, 2 tubes", said)
+    assert.matches(
+      "1479 cylinders, 811 boxes, 82 toruses, 63 spheres, 10 cones, 4 rings, 2 tubes",
+      said
+    )
     assert.matches("22 sculpts.*69 textures", said)
     local item, nearest = world:item("oar:181d119e-deda-43e7-9751-8b03b9180af4"), math.huge
     assert.equal(25, #item:get("Shapes"))
@@ -78,14 +82,22 @@ describe("a real file", function()
       nearest = math.min(nearest, pos:distance(vec(231.473, 137.662, 64.451)))
     end
     assert.near(0, nearest, 0.002)
-    assert.equal("#2b2f1b", world:item("oar:309e946a-4a45-4b0d-83e1-16290cfb1a4e"):get("Shapes")[1].color)
+    assert.equal(
+      "#2b2f1b",
+      world:item("oar:309e946a-4a45-4b0d-83e1-16290cfb1a4e"):get("Shapes")[1].color
+    )
   end)
 
   for _, region in ipairs(REGIONS) do
     local file, name, location, size = table.unpack(region)
     it(file .. " makes a world of its region", function()
       local path, folder = sample("regions/" .. file), files.scratch() .. "/new"
-      local expected = ('The region is "%s" at %s, and %d x %d m.\n'):format(name, location, size, size)
+      local expected = ('The region is "%s" at %s, and %d x %d m.\n'):format(
+        name,
+        location,
+        size,
+        size
+      )
       assert.equal(expected, (served.rezmela("import", folder, path, "--region", name)))
       local world <close> = assert(open(folder))
       assert.same({ name, size, size }, { world.name, world.terrain:size() })
@@ -93,7 +105,8 @@ describe("a real file", function()
   end
 
   it("unfilled-template.ini is refused for its UUID", function()
-    local _, _, errors = served.rezmela("import", served.world(), sample("regions/unfilled-template.ini"))
+    local _, _, errors =
+      served.rezmela("import", served.world(), sample("regions/unfilled-template.ini"))
     assert.matches("template.ini:%d+: RegionUUID must be a UUID", errors)
   end)
 

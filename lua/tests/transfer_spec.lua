@@ -12,17 +12,24 @@ local rezmela, vec = served.rezmela, core.vec
 describe("rezmela import and export", function()
   it("offer the choices for land of another size, and take one", function()
     local folder = served.world()
-    local path = archives.save("wide.r32", (archives.heights(0.25, 256) .. archives.heights(1, 256)):rep(512))
+    local path =
+      archives.save("wide.r32", (archives.heights(0.25, 256) .. archives.heights(1, 256)):rep(512))
     local _, status, errors = rezmela("import", folder, path)
     assert.equal(1, status)
     assert.matches("%-%-fit resample.*%-%-fit paste.*%-%-tile 1,1.*rezmela resize %S+ 512", errors)
 
-    assert.matches("from 90.00 to 90.00 m", (rezmela("import", folder, path, "--tile", "1,0", "--range", "-10,90")))
+    assert.matches(
+      "from 90.00 to 90.00 m",
+      (rezmela("import", folder, path, "--tile", "1,0", "--range", "-10,90"))
+    )
   end)
 
   it("refuse an option that does not apply to the file", function()
     local _, status, errors = rezmela("import", served.world(), archives.farm(), "--range", "0,9")
-    assert.same({ 1, "rezmela import: --range does not apply to a .oar file\n" }, { status, errors })
+    assert.same(
+      { 1, "rezmela import: --range does not apply to a .oar file\n" },
+      { status, errors }
+    )
   end)
 
   it("carry a map with four different corners to another world, at 1,500 m", function()
@@ -70,7 +77,9 @@ describe("exporting a .glb", function()
   it("holds the land, the water, and each object where it stands", function()
     local world <close> = testing.world {
       scripts = false,
-      files = { ["library/Mast/model.lua"] = "return box { size = { 2, 2, 50 }, base = { 10, 0, 0 } }" },
+      files = {
+        ["library/Mast/model.lua"] = "return box { size = { 2, 2, 50 }, base = { 10, 0, 0 } }",
+      },
     }
     world:rez("Mast", { pos = vec(100, 250, 21), rot = vec(0, 0, 90), scale = 2 })
     world:rez("Unknown", { placeholder = true })
@@ -90,7 +99,8 @@ end)
 describe("an edit of all of a large region", function()
   local function new_terrain(pause)
     local store = assert(core.store.open(files.scratch() .. "/world.db"))
-    local terrain = assert(Land.open(store, { width = 2048, depth = 768, start = "flat", pause = pause })).terrain
+    local terrain =
+      assert(Land.open(store, { width = 2048, depth = 768, start = "flat", pause = pause })).terrain
     terrain:brush { op = "raise", x = 300, y = 64, radius = 9, strength = 40 }
     return terrain
   end

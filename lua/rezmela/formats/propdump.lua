@@ -27,7 +27,13 @@ local TEXTS = { "model", "description", "action" }
 local LINES_A_STEP = 256
 
 ---Windows-1252 differs from the first 256 code points only from 128 to 159.
-local WINDOWS = { utf8.codepoint("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ", 1, -1) }
+local WINDOWS = {
+  utf8.codepoint(
+    "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ",
+    1,
+    -1
+  ),
+}
 
 local function from_windows(letter)
   return utf8.char(WINDOWS[letter:byte() - 127] or letter:byte())
@@ -117,7 +123,8 @@ function propdump.parse(text, file, progress)
     number = number + 1
     if line:find("%S") and not version then
       version = line:match("^%s*propdump version (%d+)%s*$")
-      cause = not version and 'a propdump starts with "propdump version N", got ' .. lines.quote(line)
+      cause = not version
+          and 'a propdump starts with "propdump version N", got ' .. lines.quote(line)
         or not LAYOUTS[version] and ("version %s cannot be read; 2 to 5 can"):format(version)
     elseif line:find("%S") then
       objects[#objects + 1], cause = read_object(line, version)

@@ -29,7 +29,7 @@ function Gradual:summary()
   return self.stored.map:summary()
 end
 
----@param edit fun(copy: rezmela.Heightmap, original: rezmela.Heightmap, south: integer): true?, string?
+---@param edit fun(copy: any, original: rezmela.Heightmap, south: integer): true?, string?
 ---@return true? ok
 ---@return string? message
 function Gradual:rewrite(edit)

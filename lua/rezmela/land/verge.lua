@@ -17,7 +17,8 @@ local function lead(length, level, height, put)
     local reach = out // 2
     for at = 1, length do
       local first, last = math.max(at - reach, 1), math.min(at + reach, length)
-      line[at] = string.pack("<f", level + share * (sums[last] - sums[first - 1]) / (last - first + 1))
+      line[at] =
+        string.pack("<f", level + share * (sums[last] - sums[first - 1]) / (last - first + 1))
     end
     put(out, table.concat(line))
   end

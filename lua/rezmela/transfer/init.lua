@@ -99,7 +99,9 @@ end
 ---@return any ok
 ---@return string? message
 function transfer.apply(direction, engine, args, print)
-  if engine.transferring then return nil, "another import or export is running; wait for its end" end
+  if engine.transferring then
+    return nil, "another import or export is running; wait for its end"
+  end
   engine.transferring = true
   local _ <close> = setmetatable({}, {
     __close = function()

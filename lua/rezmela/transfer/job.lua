@@ -106,7 +106,9 @@ function Tally:text(word)
   for index = 1, math.min(#nouns, MOST_LISTED) do
     phrases[index] = (word or job.count)(counts[nouns[index]], nouns[index])
   end
-  if #nouns > MOST_LISTED then phrases[#phrases + 1] = ("and %d more"):format(#nouns - MOST_LISTED) end
+  if #nouns > MOST_LISTED then
+    phrases[#phrases + 1] = ("and %d more"):format(#nouns - MOST_LISTED)
+  end
   return phrases[1] and table.concat(phrases, ", ")
 end
 

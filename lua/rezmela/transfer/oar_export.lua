@@ -1,4 +1,4 @@
----Writes a world as an archive: its land, and its objects as far as they are OpenSimulator's shapes.
+---Writes a world as an archive: its land, and objects as far as they are OpenSimulator's shapes.
 local files = require("rezmela.files")
 local ground = require("rezmela.transfer.ground")
 local job = require("rezmela.transfer.job")

@@ -69,7 +69,9 @@ function Import:choose_linksets()
   local seen, present, outside = {}, 0, 0
   for index, linkset in ipairs(region.linksets) do
     local uuid, pos = linkset.uuid, linkset.pos
-    if not uuid or seen[uuid] then uuid = oar.uuid(("%s/%d/%s"):format(linkset.name, index, pos)) end
+    if not uuid or seen[uuid] then
+      uuid = oar.uuid(("%s/%d/%s"):format(linkset.name, index, pos))
+    end
     linkset.uuid, seen[uuid] = uuid, true
     -- A library object is more than the shapes that an archive has of it.
     local old = here[uuid] or {}
@@ -96,7 +98,9 @@ function Import:name_scene(scene)
     stem = stem == "" and "Scene" or stem:sub(1, utf8.offset(stem, SCENE_NAME_LETTERS + 1) - 1)
   end
   local name, number = stem, 1
-  while (self.scenes[name] or files.read(self.engine.scenes:path(name)) or scene.text) ~= scene.text do
+  while
+    (self.scenes[name] or files.read(self.engine.scenes:path(name)) or scene.text) ~= scene.text
+  do
     number = number + 1
     name = ("%s (%d)"):format(stem, number)
   end
@@ -155,7 +159,8 @@ end
 ---@param journal rezmela.Journal
 ---@return string? refusal
 function Import:prepare(journal)
-  local progress, refusal = job.progress(self.engine, self.print, "Making objects"), nil
+  local progress = job.progress(self.engine, self.print, "Making objects")
+  local refusal
   self.kept, refusal = ground.keep(self.engine, self.print)
   for index, linkset in ipairs(self.arriving) do
     refusal = refusal or self:make(journal, linkset)
@@ -210,13 +215,13 @@ function Import:summarise()
   local objects = job.count(#self.arriving, "object")
   print(("Imported %s."):format(lines.quote(region.name)))
   print(options
-    .columns {
+    .columns({
       { "Land", region.terrain and ground.describe(self.engine) or "none in the archive" },
       { "Parcels", region.parcels[1] and tostring(#region.parcels) or "none in the archive" },
       { "Objects", ("%s of %s"):format(objects, job.count(parts, "part")) },
       { "Shapes", shapes:text() or "none" },
       { "Scenes", scenes[1] and table.concat(scenes, ", ") or "none" },
-    }
+    })
     :sub(1, -2))
   job.mention(print, "Shown as see-through placeholders: %s.", stand_ins:text())
   self:note("Shown without their hollow, cut, taper or twist: %s.", simplified, "part")
@@ -232,9 +237,13 @@ end
 function Import:run()
   local engine, region = self.engine, self.region
   local function refuse(cause)
-    return nil, ("%s: %s"):format(self.args.file, cause:gsub("^[^\n]*", function(line)
-      return line:find(":$") and line or line .. "; nothing was changed"
-    end))
+    return nil,
+      ("%s: %s"):format(
+        self.args.file,
+        cause:gsub("^[^\n]*", function(line)
+          return line:find(":$") and line or line .. "; nothing was changed"
+        end)
+      )
   end
   local refusal, replace_parcels = self:check_size() or ground.refuse_water(region.water), nil
   if not refusal and region.parcels[1] then

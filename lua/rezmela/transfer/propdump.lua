@@ -27,7 +27,7 @@ local function centre(engine, args, props)
   local width, depth = engine.land.terrain:size()
   local across, up = math.ceil(east - west), math.ceil(north - south)
   if across < width - 1 and up < depth - 1 then
-    return { math.floor((width - west - east + 1) / 2), math.floor((depth - south - north + 1) / 2) }
+    return { (width - west - east + 1) // 2, (depth - south - north + 1) // 2 }
   end
   local rows = { { "--at X,Y", "Put ground zero there, and take what falls inside the region" } }
   local wide = math.max(width, ((across + 1) // CELL + 1) * CELL)
@@ -56,7 +56,8 @@ local function arrange(engine, props, offset, omitted)
       if not library[name:lower()] then unknown:add(name) end
       if prop.description ~= "" then omitted:add("description") end
       if prop.action ~= "" then omitted:add("action") end
-      objects[#objects + 1] = { name = library[name:lower()] or name, pos = pos - origin, rot = prop.rot }
+      objects[#objects + 1] =
+        { name = library[name:lower()] or name, pos = pos - origin, rot = prop.rot }
     end
     engine.breathe()
   end

@@ -26,7 +26,9 @@ local function read(args)
     warn(warning)
   end
   for key in pairs(NETWORK) do
-    if region.keys[key] then warn(key .. " is not taken over; set it in the world's own Regions.ini") end
+    if region.keys[key] then
+      warn(key .. " is not taken over; set it in the world's own Regions.ini")
+    end
     region.keys[key] = nil
   end
   return region

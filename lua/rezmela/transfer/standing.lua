@@ -24,7 +24,9 @@ end
 function standing.uuid(engine, item)
   local region = engine.config.region
   return (item.unique or ""):match("^" .. standing.IMPORTED .. "([%x-]+)$")
-    or require("rezmela.formats.oar").uuid(("%s/%d/%s"):format(region.uuid or region.name, item.id, item.name))
+    or require("rezmela.formats.oar").uuid(
+      ("%s/%d/%s"):format(region.uuid or region.name, item.id, item.name)
+    )
 end
 
 return standing

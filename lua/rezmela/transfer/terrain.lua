@@ -31,7 +31,10 @@ local function offer(args, question)
   for index, choice in ipairs(question.choices) do
     local name, value = next(choice.options)
     value = type(value) == "table" and table.concat(value, ",") or value
-    rows[index] = { ("--%s %s"):format(name, value), name == "region" and choice.label:match("%((.*)%)") or choice.label }
+    rows[index] = {
+      ("--%s %s"):format(name, value),
+      name == "region" and choice.label:match("%((.*)%)") or choice.label,
+    }
   end
   if question.resize then
     local ground = require("rezmela.transfer.ground")

@@ -13,7 +13,7 @@ local resizing = require("rezmela.world.resizing")
 ---@return string? text
 ---@return string? message
 local function rewrite(text, old, wanted)
-  local keys, order, message = { SizeX = wanted.width, SizeY = wanted.depth }, { "SizeX", "SizeY" }, nil
+  local keys, order = { SizeX = wanted.width, SizeY = wanted.depth }, { "SizeX", "SizeY" }
   for key, value in pairs(wanted.keys or {}) do
     if not keys[key] then
       keys[key], order[#order + 1] = value, key
@@ -21,8 +21,9 @@ local function rewrite(text, old, wanted)
   end
   table.sort(order)
   for _, key in ipairs(order) do
-    text, message = regions.set(text, old.name, key, keys[key]) ---@diagnostic disable-line
-    if not text then return nil, message end
+    local changed, message = regions.set(text, old.name, key, keys[key])
+    if not changed then return nil, message end
+    text = changed
   end
   return regions.rename(text, old.name, wanted.name or old.name)
 end
@@ -34,7 +35,8 @@ local function record(folder, wanted, options)
   local store <close>, message, code = core.store.open(folder .. "/world.db")
   if code == "busy" then return nil, folder .. " is in use; stop its server first" end
   if not store then return nil, message end
-  local path, settings, text = folder .. "/Regions.ini", nil, nil
+  local path = folder .. "/Regions.ini"
+  local settings, text
   settings, message = config.read(folder, options.region, store:get("world", "region"))
   if not settings then return nil, message end
   message = resizing.agree(store, wanted, options.force)

@@ -74,7 +74,9 @@ end
 ---@return string? refusal
 function resizing.agree(store, region, force)
   local losses = describe_losses(store, region)
-  if losses and not force then return losses .. "Nothing was changed. With --force it goes ahead." end
+  if losses and not force then
+    return losses .. "Nothing was changed. With --force it goes ahead."
+  end
   if losses then store:put("world", CONSENT, size_of(region)) end
   return nil
 end

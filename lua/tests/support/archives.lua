@@ -40,7 +40,8 @@ end
 local function vector(name, values)
   local axes = {}
   for index, value in ipairs(values) do
-    axes[index] = ("<%s>%s</%s>"):gsub("%%s", ("XYZW"):sub(index, index)):gsub("><", ">" .. value .. "<")
+    local axis = ("XYZW"):sub(index, index)
+    axes[index] = ("<%s>%s</%s>"):format(axis, value, axis)
   end
   return ("<%s>%s</%s>"):format(name, table.concat(axes), name)
 end
@@ -71,14 +72,15 @@ end
 
 -- The member of a notecard, and the XML by which a part holds it.
 function archives.notecard(id, name, text)
-  local envelope = "Linden text version 2\n{\nLLEmbeddedItems version 1\n{\ncount 0\n}\nText length %d\n%s}"
+  local envelope =
+    "Linden text version 2\n{\nLLEmbeddedItems version 1\n{\ncount 0\n}\nText length %d\n%s}"
   local item = "<Name>%s</Name><Type>7</Type><AssetID><UUID>%s</UUID></AssetID>"
   local held = "<TaskInventory><TaskInventoryItem>%s</TaskInventoryItem></TaskInventory>"
   return { ("assets/%s_notecard.txt"):format(archives.uuid(id)), envelope:format(#text, text) },
     held:format(item:format(name, archives.uuid(id)))
 end
 
--- The path of a 256 m region called Farm: land at 30 m, water at 25 m, one parcel, and these members.
+-- The path of a 256 m region with land at 30 m, water at 25 m, one parcel, and these members.
 function archives.farm(...)
   local water = "<RegionSettings><Terrain><WaterHeight>25</WaterHeight></Terrain></RegionSettings>"
   local bitmap = core.system.base64(("\255"):rep(512))
@@ -88,7 +90,10 @@ function archives.farm(...)
       { "archive.xml", archives.manifest("256,256") },
       { "terrains/Farm.r32", archives.heights(30) },
       { "settings/Farm.xml", DECLARATION .. water },
-      { "landdata/1.xml", "<LandData><Name>Pré</Name><Bitmap>" .. bitmap .. "</Bitmap></LandData>" },
+      {
+        "landdata/1.xml",
+        "<LandData><Name>Pré</Name><Bitmap>" .. bitmap .. "</Bitmap></LandData>",
+      },
       ...,
     }
   )

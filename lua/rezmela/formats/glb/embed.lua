@@ -1,11 +1,12 @@
----Takes the meshes and materials of another .glb file into a writer, so that its scene can be placed
----there any number of times. Animations, cameras and lights are left behind.
+---Takes the meshes and materials of another .glb file into a writer, so that its scene can be
+---placed there any number of times. Animations, cameras and lights are left behind.
 local container = require("rezmela.formats.glb.container")
 local document = require("rezmela.formats.glb.document")
 
 local list = document.list
 
-local SHARED = { "bufferViews", "accessors", "images", "samplers", "textures", "materials", "meshes" }
+local SHARED =
+  { "bufferViews", "accessors", "images", "samplers", "textures", "materials", "meshes" }
 
 ---The list into which a number under each key points, wherever the key is found.
 local REFERENCES = {

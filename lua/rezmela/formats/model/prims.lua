@@ -54,7 +54,9 @@ local function color_of(primitive)
   local function byte(share)
     return ("%02x"):format(math.floor(share * 255 + 0.5))
   end
-  if type(color) == "table" then color = "#" .. byte(color[1]) .. byte(color[2]) .. byte(color[3]) end
+  if type(color) == "table" then
+    color = "#" .. byte(color[1]) .. byte(color[2]) .. byte(color[3])
+  end
   return alpha < 1 and color .. byte(alpha) or color
 end
 
@@ -65,7 +67,8 @@ function prims.from_primitive(primitive)
   local counterpart = COUNTERPARTS[primitive.shape]
   if not counterpart then return nil end
   local x, y, z = table.unpack(primitive.size)
-  local filled = transform.new(nil, nil, { primitive.shape == "panel" and PANEL_THICKNESS or x, y, z })
+  local filled =
+    transform.new(nil, nil, { primitive.shape == "panel" and PANEL_THICKNESS or x, y, z })
   local placed = primitive.transform or transform.new(primitive.pos, primitive.rot)
   local pos, size, rot = decompose(
     transform.combine(transform.combine(placed, filled), counterpart[2] or transform.identity)

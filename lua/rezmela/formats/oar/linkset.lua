@@ -181,7 +181,10 @@ local function part_node(whole, part, link)
     { "Description", part == ORIGIN and ORIGIN.name or "" },
     vector_node("GroupPosition", whole.pos:unpack()),
     vector_node("OffsetPosition", part.pos:unpack()),
-    vector_node("RotationOffset", core.rotation.from_euler((is_root and whole or part).rot:unpack())),
+    vector_node(
+      "RotationOffset",
+      core.rotation.from_euler((is_root and whole or part).rot:unpack())
+    ),
     { "LinkNum", link },
     shape_node(part),
     vector_node("Scale", part.size:unpack()),

@@ -38,7 +38,9 @@ function parcel.write(given, number, uuid)
   local build = given.build or "builders"
   local listed = type(build) == "table"
   local own = { "RezMela", { "Owner", given.owner or "" }, { "Build", listed and "list" or build } }
-  for _, name in ipairs(listed and build or {} --[[@as table]]) do
+  for _, name in
+    ipairs(listed and build or {} --[[@as table]])
+  do
     own[#own + 1] = { "Builder", name }
   end
   return xml.write {

@@ -128,7 +128,9 @@ local readers = {}
 
 local function keep(job, bytes)
   job.kept = job.kept + #bytes
-  if job.kept > MAX_KEPT then refuse("scenes and parcels may have %d GiB in all", MAX_KEPT >> 30) end
+  if job.kept > MAX_KEPT then
+    refuse("scenes and parcels may have %d GiB in all", MAX_KEPT >> 30)
+  end
 end
 
 function readers.terrains(job, name, take)

@@ -6,8 +6,14 @@ local lines = require("rezmela.formats.lines")
 local xml = {}
 
 local LARGEST = 50000 -- Metres. An item can stand at any position made of such numbers.
-local ESCAPES =
-  { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ["\r"] = "&#13;", ["\n"] = "\n", ["\t"] = "\t" }
+local ESCAPES = {
+  ["&"] = "&amp;",
+  ["<"] = "&lt;",
+  [">"] = "&gt;",
+  ["\r"] = "&#13;",
+  ["\n"] = "\n",
+  ["\t"] = "\t",
+}
 
 ---@param cause string
 ---@param ... any
