@@ -7,6 +7,9 @@ local reload = {}
 local function refresh_script(engine, name, path)
   if engine.sources.by_name[name] then engine.sources:refresh(name) end
   -- The same file may also be a module of other scripts.
+  if not (engine.sources:read(name) or engine.runtime.modules.loaded[name]) then
+    return engine.problems:set(path, nil)
+  end
   local ok, message = engine.runtime:reload_module(name)
   if not engine.sources.by_name[name] or not ok then
     engine.problems:set(path, not ok and message .. "; the old code runs on" or nil)
