@@ -14,10 +14,12 @@ local values = require("rezmela.item.values")
 ---@field names string[] Sorted.
 ---@field has table<string, true>
 ---@field properties table<string, rezmela.PropertySpec>
+---@field larger table<string, rezmela.AbleSet> With one more able, as far as that has been asked.
 
 ---@class rezmela.Ables
 ---@field defined table<string, table<string, rezmela.PropertySpec>>
 ---@field sets table<string, rezmela.AbleSet>
+---@field bare rezmela.AbleSet
 ---@field standing rezmela.AbleSet What an object in the world starts with.
 local Ables = {}
 Ables.__index = Ables
@@ -49,7 +51,7 @@ function Ables.new()
       self.defined[name] = properties
     end
   end
-  self.standing = self:set { "Instanceable" }
+  self.bare, self.standing = self:set {}, self:set { "Instanceable" }
   return self
 end
 
@@ -83,7 +85,7 @@ function Ables:set(names)
   table.sort(sorted)
   local key = table.concat(sorted, " ")
   if not self.sets[key] then
-    self.sets[key] = { names = sorted, has = has, properties = {} }
+    self.sets[key] = { names = sorted, has = has, properties = {}, larger = {} }
     self:gather(self.sets[key])
   end
   return self.sets[key]
@@ -96,13 +98,14 @@ end
 ---@return string? message
 function Ables:with(set, name)
   if not self.defined[name] then return nil, "there is no able " .. values.show(name) end
-  if set.has[name] then return set end
+  if set.has[name] or set.larger[name] then return set.larger[name] or set end
   for key, property in pairs(self.defined[name]) do
     if set.properties[key] and set.properties[key] ~= property then
       return nil, ("%s has a property %s, and so has another able of the item"):format(name, key)
     end
   end
-  return self:set { name, table.unpack(set.names) }
+  set.larger[name] = self:set { name, table.unpack(set.names) }
+  return set.larger[name]
 end
 
 ---Returns `set` with one able less.
@@ -149,7 +152,11 @@ function Ables:define(name, declared)
   end
   self.defined[name] = properties
   for _, set in pairs(self.sets) do
-    if set.has[name] then self:gather(set) end
+    set.larger[name] = nil
+    if set.has[name] then
+      set.larger = {}
+      self:gather(set)
+    end
   end
   return true
 end

@@ -98,12 +98,12 @@ local ROOT = setmetatable(keys("pos", "rot", "layer"), { __index = PART })
 ---@return rezmela.Plan? plan
 ---@return string? message
 local function plan_item(engine, item, given, allowed)
-  local plan, changes = { item = item }, nil
+  local plan, changes, known = { item = item }, nil, item.ables.properties
   for key, value in pairs(given) do
     if allowed[key] then
       local message = options[key] and options[key](plan, value, engine)
       if message then return nil, message end
-    elseif SHORTHANDS[key] or type(key) == "string" and key:find("^[%u_]") then
+    elseif known[key] or SHORTHANDS[key] or type(key) == "string" and key:find("^[%u_]") then
       changes = changes or {}
       changes[SHORTHANDS[key] or key] = value
     else
@@ -134,7 +134,7 @@ local function enter(items, plan, entered)
     qx, qy, qz, qw = core.rotation.from_euler(rot:unpack())
   end
   items.engine.runtime:set_pose(item.handle, x, y, z, qx, qy, qz, qw)
-  if plan.props then properties.apply(items, item, plan.props) end
+  if plan.props then properties.install(items, item, plan.props) end
   if item.stored then items.engine.storage:created(item) end
   items:publish(item)
   entered[#entered + 1] = plan
@@ -216,7 +216,7 @@ end
 local function plan_linkset(engine, given, owner, allowed)
   if type(given) ~= "table" then return nil, "an item is described by a table" end
   local ables, names = engine.items.ables, given.able
-  local set = given.pos and ables.standing or ables:set {}
+  local set = given.pos and ables.standing or ables.bare
   local message
   for _, name in ipairs(type(names) == "table" and names or { names }) do
     local larger, refusal = ables:with(set, name)

@@ -114,6 +114,20 @@ function properties.apply(items, item, checked, visitor)
   items:changed(item, visitor)
 end
 
+---Gives a new item its checked values, in the very table. The caller publishes the item.
+---@param items rezmela.Items
+---@param item rezmela.ItemRecord
+---@param checked table<string, any>
+function properties.install(items, item, checked)
+  local known = item.ables.properties
+  for name, value in pairs(checked) do
+    local property = known[name]
+    if property.set then property.set(items, item, value) end
+    if property.set or value == property.default then checked[name] = nil end
+  end
+  if next(checked) then item.props = checked end
+end
+
 ---Sets all the properties in `changes`, or none.
 ---@param items rezmela.Items
 ---@param item rezmela.ItemRecord

@@ -6,6 +6,7 @@ local files = require("rezmela.files")
 ---@class rezmela.ScriptFile
 ---@field compiled any The runtime's source. It is empty until the file has loaded once.
 ---@field text? string The code that runs.
+---@field found? boolean Whether there is a file, sound or not.
 
 ---@class rezmela.Sources
 ---@field engine rezmela.Engine
@@ -105,7 +106,7 @@ function Sources:get(name)
   local compiled, message = runtime:compile(name, path, text or "", level)
   source =
     { compiled = compiled or runtime:compile(name, path, "", level), text = compiled and text }
-  self.by_name[name] = source
+  source.found, self.by_name[name] = text ~= nil, source
   self.engine.problems:set(path, message)
   return source
 end
@@ -141,9 +142,10 @@ end
 function Sources:start(item, names, param)
   local runtime, scripts = self.engine.runtime, {}
   for _, name in ipairs(names) do
-    if self:get(name).text then
+    local source = self:get(name)
+    if source.text then
       scripts[#scripts + 1] = self:attach(item, name, {})
-    elseif not item.object or name ~= item.object.script or item.object:has("script.lua") then
+    elseif not item.object or name ~= item.object.script or source.found then
       item.waiting = item.waiting or {}
       item.waiting[name] = { core.pack.encode(param) and param }
     end
@@ -208,6 +210,7 @@ function Sources:refresh(name, force)
   local engine, source = self.engine, self.by_name[name]
   if not source then return true end
   local path, text = self:locate(name)
+  source.found = text ~= nil
   local ok, message = true, nil ---@type true?, string?
   if text ~= source.text or force then
     ok, message = engine.runtime:reload(source.compiled, text or "", path)
