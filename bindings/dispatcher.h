@@ -8,6 +8,7 @@
 #define RZ_DISPATCHER_H
 #include "bus.h"
 #include "channels.h"
+#include "footprint.h"
 #include "guard.h"
 #include "heartbeat.h"
 #include "pack.h"
@@ -25,7 +26,6 @@ enum { RZ_UPVALUES = 7 };
 #define RZ_CONTAINER(pointer, type, field) ((type *)((char *)(pointer)-offsetof(type, field)))
 
 enum { RZ_OBJECT, RZ_SYSTEM, RZ_LEVELS };
-enum { RZ_FOOTPRINTS = 4 };
 enum { RZ_HANDLE_TAG = 0x68a4d1e7, RZ_SCRIPT_TAG = 0x73c9b25f };
 
 /* What an account may do only so often in a second. */
@@ -78,14 +78,15 @@ struct rz_script {
   rz_script *next; /* Kept when it is detached, so that a walk over the item's scripts can go on. */
   rz_seat seat;
   uint32_t generation; /* Of its running code; unique, and also its heartbeat key. */
-  unsigned pins : 8, calls : 8, level : 1, detached : 1, suspended : 1, unsaved : 1, marked : 1, unfit : 1;
+  unsigned pins : 8, calls : 8, level : 1, detached : 1, suspended : 1, unsaved : 1, marked : 1,
+      unfit : 1;
   int32_t until_weighed; /* Bytes that it may allocate before its data is measured again. */
   int32_t kilobytes;
   float seconds;
   rz_holding *timers, *listeners;
   rz_script *next_unsaved;
   uint64_t saved_hash;
-  const char *footprint[RZ_FOOTPRINTS]; /* Where a handler last found its data. Never read through. */
+  rz_footprint footprint;
 };
 
 struct rz_dispatcher {
@@ -143,15 +144,6 @@ static inline bool rz_share_spent(const rz_dispatcher *dispatcher, rz_share *sha
 }
 
 static inline void rz_push_slot(lua_State *L, int slot) { lua_rawgeti(L, RZ_ANCHORS, slot); }
-
-/* Among thousands of scripts, waiting for memory costs more than running a handler. So each notes
- * where its tables lie, and they are fetched while the scripts before it run. A table's fields
- * tend to follow it. */
-static inline void rz_fetch_early(const rz_script *script) {
-  for (int i = 0; i < RZ_FOOTPRINTS; i++)
-    for (int offset = 0; offset < 192; offset += 64)
-      __builtin_prefetch((const void *)((uintptr_t)script->footprint[i] + offset));
-}
 
 /* dispatcher_handles.c */
 extern const luaL_Reg rz_handle_functions[], rz_handle_readers[];

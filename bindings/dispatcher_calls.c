@@ -5,14 +5,6 @@ enum { MAX_DEPTH = 24 }; /* Lua allows 200 nested C calls, and a rez inside a re
 
 static const rz_allowance unlimited = {INT64_MAX, SIZE_MAX};
 
-/* Expects what rz_push_handler pushes. */
-static void note_footprint(lua_State *L, rz_script *script) {
-  lua_pushvalue(L, RZ_KEY_STATE);
-  lua_rawget(L, -4);
-  for (int i = 0; i < RZ_FOOTPRINTS; i++) script->footprint[i] = lua_topointer(L, -1 - i);
-  lua_pop(L, 1);
-}
-
 bool rz_push_handler(lua_State *L, rz_script *script, int event) {
   if (script->detached || script->suspended) return false;
   rz_push_slot(L, script->environment);
@@ -26,7 +18,12 @@ bool rz_push_handler(lua_State *L, rz_script *script, int event) {
     lua_pop(L, 3);
     return false;
   }
-  if (script->calls++ % 64 == 2) note_footprint(L, script);
+  if (script->calls++ % 64 == 2) { /* After on.rez and on.start, and now and then. */
+    lua_pushvalue(L, RZ_KEY_STATE);
+    lua_rawget(L, -4);
+    rz_footprint_note(L, &script->footprint);
+    lua_pop(L, 1);
+  }
   return true;
 }
 

@@ -112,17 +112,11 @@ static int target_interval(lua_State *L) {
 
 static void fetch_ahead(const rz_heartbeat *heartbeat) {
   const rz_seat *far = rz_heartbeat_peek(heartbeat, 12), *near = rz_heartbeat_peek(heartbeat, 4);
-  if (far) {
-    const rz_script *script = RZ_CONTAINER(far, rz_script, seat);
-    __builtin_prefetch(script);
-    __builtin_prefetch(script->footprint);
-    __builtin_prefetch(&script->footprint[RZ_FOOTPRINTS - 1]);
-  }
-  if (near) {
-    const rz_script *script = RZ_CONTAINER(near, rz_script, seat);
-    __builtin_prefetch(&script->handle->payer);
-    rz_fetch_early(script);
-  }
+  if (far) rz_fetch(RZ_CONTAINER(far, rz_script, seat), sizeof(rz_script));
+  if (!near) return;
+  const rz_script *script = RZ_CONTAINER(near, rz_script, seat);
+  rz_fetch(&script->handle->payer, 1);
+  rz_footprint_fetch(&script->footprint);
 }
 
 /* These two expect the locator, and nothing else, on the stack. */

@@ -12,6 +12,7 @@ enum {
   BYTES_A_MESSAGE = 256, /* A long message counts as several against the account. */
   MAX_VALUES = 250
 };
+enum { NEAREST = 3, NEAR = 6, FAR = 9, WINDOW_STEPS = 64, WINDOW = WINDOW_STEPS + FAR };
 
 /* On the bus this is followed by a `voice` if it is chat, then by the packed values. */
 typedef struct envelope {
@@ -213,7 +214,6 @@ static void find_receivers(lua_State *L, rz_dispatcher *dispatcher, const envelo
 /* Expects the locator, and nothing else, on the stack. */
 static void deliver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script,
                     const envelope *head, size_t size) {
-  rz_fetch_early(script);
   if (head->kind == CHAT && !rz_listens(script, head->address)) return;
   if (script->handle->traced && (head->kind == CHAT || script == script->handle->scripts))
     trace(L, script->handle, "in", head, size);
@@ -254,15 +254,33 @@ static bool step(lua_State *L, rz_dispatcher *dispatcher, const envelope *head, 
   return rz_bus_bytes(dispatcher->receivers) == 0;
 }
 
+/* Asks for the memory that the next messages will need, each level of it a few steps after the one
+ * that points to it. `targets` is kept from step to step; no handle is freed during a drain. */
+static void fetch_ahead(const rz_dispatcher *dispatcher, const rz_handle **targets, int64_t steps) {
+  if (steps % WINDOW_STEPS == 0) {
+    void *heads[WINDOW];
+    size_t count = rz_bus_peek_many(dispatcher->bus, heads, WINDOW);
+    for (size_t i = 0; i < WINDOW; i++)
+      targets[i] = i < count ? ((envelope *)heads[i])->target : NULL;
+  }
+  const rz_handle **next = targets + steps % WINDOW_STEPS;
+  const rz_handle *far = next[FAR], *near = next[NEAR], *nearest = next[NEAREST];
+  if (far) rz_fetch(far, offsetof(rz_handle, id));
+  if (near && near->scripts) rz_fetch(near->scripts, sizeof(rz_script));
+  if (nearest && nearest->scripts) rz_footprint_fetch(&nearest->scripts->footprint);
+}
+
 static int drain_bus(lua_State *L) {
   rz_dispatcher *dispatcher = rz_dispatcher_of(L);
   rz_share share = rz_share_begin(dispatcher->frame_time);
+  const rz_handle *targets[WINDOW];
   size_t size;
   lua_settop(L, 0);
   lua_pushcfunction(L, rz_guard_locate);
   for (int64_t steps = 0; steps < dispatcher->frame_messages; steps++) {
     const envelope *head = rz_bus_peek(dispatcher->bus, &size);
     if (!head) break;
+    fetch_ahead(dispatcher, targets, steps);
     dispatcher->urgency = head->urgency ? head->urgency - 1 : 0;
     if (step(L, dispatcher, head, size)) {
       rz_bus_pop(dispatcher->bus);

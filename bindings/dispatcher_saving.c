@@ -73,6 +73,8 @@ enum { STORE = 1, ALL, PUT_ITEM };
 
 static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
   if (script->detached || !script->handle->stored) return;
+  rz_footprint_fetch(&script->footprint);
+  rz_fetch(script->next_unsaved, sizeof *script);
   rz_packer *packer = &dispatcher->packer;
   packer->limit = dispatcher->limits[script->level].state_size;
   packer->handles = &by_id;
