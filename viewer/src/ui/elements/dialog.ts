@@ -141,8 +141,10 @@ export class Dialog extends Widget<Properties> {
   private dismiss(): void {
     if (this.state !== "asking" || this.node.open) return;
     this.finish();
-    // If the world is away, the question ends with its timeout or when the visitor leaves.
-    this.send({ action: "dismiss" }).catch(() => {});
+    this.send({ action: "dismiss" }).catch(() => {
+      // The script still waits, so it is asked again when the world is back.
+      this.state = "waiting";
+    });
   }
 
   private finish(): void {

@@ -57,8 +57,8 @@ export class Entry {
     } else if (code === "removed") {
       this.show("You were removed from this world", text);
     } else {
-      const advice = "Ask for a new link, or type a code.";
-      this.askCode("This link does not work", `${sentence(text)} ${advice}`);
+      const advice = "Ask for another, or type a code.";
+      this.askCode("You need a new link", `${sentence(text)} ${advice}`);
     }
   }
 
