@@ -6,7 +6,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -fno-plt)
 
 option(RZ_TESTS "Build the C tests" OFF)
 option(RZ_SANITIZE "Build with ASan and UBSan" OFF)
@@ -41,6 +41,8 @@ function(lua_module NAME FOLDER)
 endfunction()
 
 lua_module(core bindings)
+# Lua frees its last blocks, through bindings/heap.c, after it has closed its libraries.
+target_link_options(core PRIVATE LINKER:-z,nodelete)
 pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 lua_module(editor bindings/editor PkgConfig::EDIT)
 target_sources(editor PRIVATE bindings/glue.c)

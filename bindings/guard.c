@@ -7,6 +7,8 @@
 #include <sys/time.h>
 #include <time.h>
 
+#include "heap.h"
+
 #define GUARD_KEY "rezmela.guard"
 
 enum {
@@ -254,7 +256,7 @@ int rz_guard_locate(lua_State *L) {
   return 1;
 }
 
-/* Runs as the state closes, before this library is unloaded. */
+/* Runs as the state closes. */
 static int uninstall(lua_State *L) {
   set_timer(0);
   rz_the_guard.call = NULL;
@@ -285,6 +287,7 @@ void rz_guard_install(lua_State *L) {
   sigaddset(&action.sa_mask, SIGUSR1);
   host.installed = true;
   host.thread = pthread_self();
+  rz_heap_install(L);
   host.allocate = lua_getallocf(L, &host.allocator_data);
   lua_setallocf(L, allocate, host.allocator_data);
   sigaction(SIGVTALRM, &action, &host.sample_action);

@@ -1,0 +1,38 @@
+#include "heap.h"
+
+#include <string.h>
+
+#include "pool.h"
+
+/* A sanitizer can only watch blocks that come from malloc. */
+#ifdef __SANITIZE_ADDRESS__
+enum { POOLED = false };
+#else
+enum { POOLED = true };
+#endif
+
+enum { PAUSE = 200 }; /* A cycle starts once the heap is this percentage of what was live. */
+
+static rz_pool pool;
+static lua_Alloc allocate_outside; /* For large blocks, and those older than the pool. */
+
+static void *allocate(void *data, void *block, size_t old_size, size_t size) {
+  if (block && !rz_pool_holds(&pool, block)) return allocate_outside(data, block, old_size, size);
+  void *moved = NULL;
+  if (size > 0) {
+    moved = rz_pool_take(&pool, size);
+    if (!moved) moved = allocate_outside(data, NULL, 0, size);
+    if (!moved || !block) return moved;
+    memcpy(moved, block, size < old_size ? size : old_size);
+  }
+  if (block) rz_pool_give(&pool, block);
+  return moved;
+}
+
+void rz_heap_install(lua_State *L) {
+  /* The interpreter starts in generational mode, whose major collections stop the world. */
+  lua_gc(L, LUA_GCINC, PAUSE, 0, 0);
+  void *data;
+  allocate_outside = lua_getallocf(L, &data);
+  if (POOLED) lua_setallocf(L, allocate, data);
+}

@@ -1,0 +1,11 @@
+/* How a Lua state that runs a world gets its memory and collects its garbage. */
+#ifndef RZ_HEAP_H
+#define RZ_HEAP_H
+#include "glue.h"
+
+/* Puts the state's small blocks in a pool from now on, and has it collect in short steps. This
+ * lasts until the state is gone, so the library is linked never to be unloaded. One state at a
+ * time. */
+void rz_heap_install(lua_State *L);
+
+#endif
