@@ -40,7 +40,8 @@ rz_extras *rz_extras_of(lua_State *L, rz_handle *handle) {
 }
 
 static void unpin(lua_State *L, rz_handle *handle) {
-  if (--handle->pins > 0) return;
+  handle->pins--;
+  if (handle->pins > 0) return;
   rz_handle *payer = handle->payer;
   if (handle->extras) luaL_unref(L, RZ_ANCHORS, handle->extras->slot);
   luaL_unref(L, RZ_ANCHORS, handle->slot);
@@ -51,7 +52,8 @@ static void unpin(lua_State *L, rz_handle *handle) {
 }
 
 void rz_unpin_script(lua_State *L, rz_script *script) {
-  if (--script->pins > 0) return;
+  script->pins--;
+  if (script->pins > 0) return;
   rz_handle *handle = script->handle;
   luaL_unref(L, RZ_ANCHORS, script->environment);
   luaL_unref(L, RZ_ANCHORS, script->slot);
