@@ -7,7 +7,7 @@ end
 
 function on.start()
   local board = state.board
-  self:set { Dock = "drawer", Title = board.main and "Teleport" or board.title, Icon = "pin" }
+  self:set { Dock = "drawer", Title = board.main and "Teleport" or board.title, Icon = "map" }
   assert(self:add_part { able = "Label", Look = "hint", Text = "Click where you want to be." })
   assert(self:add_part {
     name = "teleport map",

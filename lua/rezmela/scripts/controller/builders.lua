@@ -1,4 +1,5 @@
 ---Each builder's tool and selection, and the hand that points at what they work on.
+local checks = require("controller.checks")
 local kinds = require("controller.kinds")
 
 local builders = {}
@@ -15,11 +16,12 @@ local builders = {}
 ---@field picked? string
 ---@field heading? number Of what is placed next, once the builder has turned it.
 ---@field row boolean
----@field gap number Metres.
+---@field gaps table<string, integer> Metres between the objects of a row, by their name.
 ---@field random boolean
 ---@field snap number Metres, or 0.
 
 local COLORS = { "#2563eb", "#db2777", "#ea580c", "#7c3aed", "#0d9488", "#ca8a04", "#dc2626" }
+local FIRST_VIEW = vec(80, 80) -- Metres either way from the builder.
 local HAND_CLEARANCE = 0.2 -- Metres.
 
 ---Has the controls redrawn, once however often it is called.
@@ -161,6 +163,7 @@ function builders.pick(board, builder, name)
   builders.select(board, builder, {})
   builders.point(board, nil)
   builders.use(board, builder, "place")
+  if builder.picked ~= name then builder.heading = nil end
   builder.picked = name
 end
 
@@ -205,6 +208,14 @@ function builders.dismiss(board, visitor)
   board.builders[visitor.key] = nil
 end
 
+---An empty map opens close enough to build on. Any other opens on its icons.
+local function open_map(board, visitor)
+  local empty = not (next(board.by_key) or board.found)
+  if not (empty and checks.on_board(board, visitor.pos)) then return end
+  if math.min(board.size.x, board.size.y) <= 2 * FIRST_VIEW.x then return end
+  board.map:set("Focus", { visitor.pos - FIRST_VIEW, visitor.pos + FIRST_VIEW }, visitor)
+end
+
 ---Takes note of someone who has come, or whose role has changed.
 ---@param board rezmela.Controller
 ---@param visitor rezmela.Visitor
@@ -214,6 +225,7 @@ function builders.greet(board, visitor)
     builders.dismiss(board, known.visitor)
   end
   if visitor.role == "visitor" then return end
+  if not known then open_map(board, visitor) end
   board.builders[visitor.key] = board.builders[visitor.key]
     or {
       visitor = visitor,
@@ -222,7 +234,7 @@ function builders.greet(board, visitor)
       selection = {},
       count = 0,
       row = false,
-      gap = 0,
+      gaps = {},
       random = true,
       snap = 0,
     }

@@ -13,7 +13,7 @@ local buttons = { admin = admin.open }
 
 local NUDGE, FINE_NUDGE, LIFT = 1, 0.1, 0.25 -- Metres.
 local RESIZE = 0.1 -- Unless the object's card says otherwise.
-local MAX_GAP = 1000
+local MAX_SPACING = 1000 -- Metres.
 
 ---Submits the change that `change_of` gives for each selected object.
 local function edit_each(board, builder, label, change_of, select)
@@ -68,12 +68,16 @@ buttons["hide pointer"] = function(board)
   builders.point(board, nil)
 end
 
+local function metres_of(choice)
+  return math.min(math.max(math.tointeger(tonumber(choice)) or 0, 0), MAX_SPACING)
+end
+
 function buttons.snap(_, builder, touch)
-  builder.snap = math.max(math.tointeger(tonumber(touch.value)) or 0, 0)
+  builder.snap = metres_of(touch.value)
 end
 
 function buttons.gap(_, builder, touch)
-  builder.gap = math.min(math.max(tonumber(touch.value) or 0, 0), MAX_GAP)
+  if builder.picked then builder.gaps[builder.picked] = metres_of(touch.value) end
 end
 
 for _, switch in ipairs { "row", "random" } do
@@ -89,7 +93,8 @@ end
 ---Several objects turn about their middle.
 local function turn(board, builder, degrees)
   if builder.tool == "place" then
-    builder.heading = ((builder.heading or 0) + degrees) % 360
+    local heading = builder.heading or kinds.heading(kinds.get(board, builder.picked))
+    builder.heading = (heading + degrees) % 360
   elseif builder.count > 0 then
     local middle = placing.middle(builders.selected(builder))
     edit_each(board, builder, "Turn", function(entry)

@@ -36,7 +36,8 @@ local function new_object(board, builder, point, heading, below)
     change.pos, change.rot = placing.on_object(board, kind, below, point, heading)
   end
   if not change.pos then
-    change.pos, change.rot = placing.on_ground(board, kind, point, heading or 0, change.size)
+    heading = heading or kinds.heading(kind)
+    change.pos, change.rot = placing.on_ground(board, kind, point, heading, change.size)
   end
   return change
 end
@@ -48,7 +49,7 @@ end
 
 local function lay_row(board, builder, from, to)
   local kind = kinds.get(board, builder.picked)
-  local points, heading = placing.row(kind, from, to, builder.gap, builder.snap > 0)
+  local points, heading = placing.row(kind, builder, from, to)
   if not points then return builder.visitor:tell(heading, "warning") end
   local changes = {}
   for _, point in ipairs(points) do

@@ -51,6 +51,15 @@ function kinds.spelling(board, name)
   end
 end
 
+---The heading at which an object's longer side runs east. A model's front is its +x side, so a
+---house or a sign then faces south, towards the overview.
+---@param kind rezmela.BoardKind
+---@return number degrees
+function kinds.heading(kind)
+  local size = kind.bounds.max - kind.bounds.min
+  return size.y > size.x * 1.01 and -90 or 0
+end
+
 ---How far the item in the world is above the position that the board and scenes give.
 ---@param kind rezmela.BoardKind
 ---@param size? number

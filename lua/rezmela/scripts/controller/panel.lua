@@ -5,12 +5,17 @@ local kinds = require("controller.kinds")
 local panel = {}
 
 local GESTURES = { select = "pan", box = "box", place = "pan" }
-local SNAPS = {
-  { id = "0", text = "No grid" },
-  { id = "1", text = "1 m grid" },
-  { id = "5", text = "5 m grid" },
-  { id = "10", text = "10 m grid" },
-}
+
+---A choice among no `what` and some lengths of it.
+local function spacing(name, what, hint, lengths)
+  local choices = { { id = "0", text = "No " .. what } }
+  for index, metres in ipairs(lengths) do
+    choices[index + 1] = { id = tostring(metres), text = ("%d m %s"):format(metres, what) }
+  end
+  local input = { name = name, able = "Input", Kind = "select", Choices = choices }
+  input.Hint, input.Placeholder = hint, hint
+  return input
+end
 
 local function button(name, text, icon, shortcut, look)
   local description = { name = name, able = "Button", Text = text, Icon = icon }
@@ -40,7 +45,7 @@ local function tools()
       button("undo", "Undo", "undo", "Ctrl+Z"),
       button("redo", "Redo", "redo", "Ctrl+Shift+Z Ctrl+Y"),
     },
-    { name = "snap", able = "Input", Kind = "select", Choices = SNAPS, Hint = "Snap to a grid" },
+    spacing("snap", "grid", "Snap to a grid", { 1, 5, 10 }),
     key("select all", "Select everything", "Ctrl+A"),
   })
 end
@@ -50,26 +55,25 @@ local function board_buttons()
   admin.audience = "owner"
   return row("board tools", {
     button("hide pointer", "Hide pointer", "hand", "H"),
-    button("clear", "Clear scene", "erase"),
+    button("clear", "Clear", "erase", nil, "quiet"),
     admin,
   })
 end
 
 local function turning(card)
-  local coarse, fine =
-    ("%g°"):format(card.RotationStepNormal), ("%g°"):format(card.RotationStepFine)
+  local coarse, fine = card.RotationStepNormal, card.RotationStepFine
   return joined({
-    button("turn left", "Turn left " .. coarse, "rotate-left", "Shift+R"),
-    button("turn left a little", "Turn left " .. fine, "turn-left", "["),
-    button("turn right a little", "Turn right " .. fine, "turn-right", "]"),
-    button("turn right", "Turn right " .. coarse, "rotate-right", "R"),
+    button("turn left", ("Turn left %g°"):format(coarse), "rotate-left", "Shift+R"),
+    button("turn left a little", ("Turn left %g°"):format(fine), "chevron-left", "["),
+    button("turn right a little", ("Turn right %g°"):format(fine), "chevron-right", "]"),
+    button("turn right", ("Turn right %g°"):format(coarse), "rotate-right", "R"),
   }, "turning")
 end
 
 local function placing_controls()
   return row("placing", {
     button("row", "Row", "row", "L", "normal"),
-    { name = "gap", able = "Input", Kind = "number", Text = "Gap (m)", Min = 0, Width = 130 },
+    spacing("gap", "gap", "Room between the objects", { 1, 2, 5, 10, 20 }),
     button("random", "Vary size and turn", "dice"),
   })
 end
@@ -144,14 +148,15 @@ end
 local function show_map(board, builder)
   local map, visitor, lent = board.map, builder.visitor, builder.lent
   local placing = builder.tool == "place" and not lent
+  local kind = placing and kinds.get(board, builder.picked) or nil
   local gesture = lent and lent.gesture or placing and builder.row and "line"
   assert(map:set({
     Gesture = gesture or GESTURES[builder.tool] or "pan",
     Radius = lent and lent.radius or 0,
     Snap = lent and 0 or builder.snap,
-    GhostRotation = vec(0, 0, builder.heading or 0),
+    GhostRotation = vec(0, 0, builder.heading or kind and kinds.heading(kind) or 0),
   }, visitor))
-  map:set("Ghost", placing and kinds.get(board, builder.picked).display or nil, visitor)
+  map:set("Ghost", kind and kind.display, visitor)
 end
 
 local function show_controls(board, builder)
@@ -169,7 +174,7 @@ local function show_controls(board, builder)
   show("turning", { Hidden = not (only or picked) })
   show("placing", { Hidden = not picked })
   show("row", { Pressed = builder.row })
-  show("gap", { Hidden = not builder.row, Value = builder.gap })
+  show("gap", { Hidden = not builder.row, Value = tostring(builder.gaps[builder.picked] or 0) })
   local varies = picked and (picked.RandomRot or picked.RandomSize)
   show("random", { Pressed = builder.random, Hidden = not varies })
   show("selected", { Hidden = not only })

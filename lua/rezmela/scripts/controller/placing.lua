@@ -5,7 +5,7 @@ local objects = require("controller.objects")
 local placing = {}
 
 local MAX_ROW = 500
-local DIP = 0.25 -- Metres. An object spans a hollow that is deeper.
+local DIP = 0.25 -- Metres. An upright object spans a hollow that is deeper.
 local TOUCHING = 0.01 -- Metres.
 local SUPPORT_RADIUS = 30 -- Metres within which to look for something to stand on.
 
@@ -47,16 +47,22 @@ end
 function placing.on_ground(board, kind, point, heading, size)
   local x, y = kinds.settle(board, kind, point, 0):unpack()
   local half, turn = (kind.bounds.max - kind.bounds.min) * (size or 1) / 2, vec(0, 0, heading)
-  local function across(offset)
-    local ahead = floor_at(kind, x + offset.x, y + offset.y)
-    local behind = floor_at(kind, x - offset.x, y - offset.y)
-    return vec(offset.x, offset.y, (ahead - behind) / 2), (ahead + behind) / 2
+  local ahead = vec(math.max(half.x, 0.5), 0):rotated(turn)
+  local left = vec(0, math.max(half.y, 0.5)):rotated(turn)
+  local function ground(offset)
+    return vec(offset.x, offset.y, floor_at(kind, x + offset.x, y + offset.y))
   end
-  local along, ends = across(vec(math.max(half.x, 0.5), 0):rotated(turn))
-  local sideways = across(vec(0, math.max(half.y, 0.5)):rotated(turn))
   local z = floor_at(kind, x, y)
-  local pos = vec(x, y, ends - z > DIP and not is_plant(kind) and ends or z)
-  return pos, kind.card.Vertical and turn or tilted(along:cross(sideways):unit(), heading)
+  if kind.card.Vertical then
+    local ends = (ground(ahead).z + ground(-ahead).z) / 2
+    return vec(x, y, ends - z > DIP and not is_plant(kind) and ends or z), turn
+  end
+  local normal = (ground(ahead) - ground(-ahead)):cross(ground(left) - ground(-left)):unit()
+  -- High enough that no ground shows through a road's edges and corners.
+  for _, offset in ipairs { ahead, left, ahead + left, ahead - left } do
+    z = math.max(z, ground(offset):dot(normal) / normal.z, ground(-offset):dot(normal) / normal.z)
+  end
+  return vec(x, y, z), tilted(normal, heading)
 end
 
 ---Stands an object on another, or beside it if the click missed what could carry it.
@@ -108,17 +114,21 @@ function placing.shift(board, entry, offset, turn, falls)
   return { id = entry.item.id, pos = moves and pos or nil, rot = turns and rot or nil }
 end
 
----The points of a row of objects, end to end along their x axis.
+---The points of a row. Unless the builder has turned them, its objects lie lengthwise along it, so
+---roads join end to end, and houses stand side by side and face to its right.
 ---@param kind rezmela.BoardKind
+---@param builder rezmela.Builder
 ---@param from rezmela.Vec
 ---@param to rezmela.Vec
----@param gap number Metres.
----@param centred boolean Whether the first stands on `from`, as on a grid, or starts there.
 ---@return rezmela.Vec[]? points
 ---@return number|string heading_or_message
-function placing.row(kind, from, to, gap, centred)
-  local line = vec(to.x - from.x, to.y - from.y)
-  local step = math.max(kind.bounds.max.x - kind.bounds.min.x, 0.1) + gap
+function placing.row(kind, builder, from, to)
+  local line, size = vec(to.x - from.x, to.y - from.y), kind.bounds.max - kind.bounds.min
+  local heading = builder.heading or math.deg(math.atan(line.y, line.x)) + kinds.heading(kind)
+  local way = line:unit():rotated(vec(0, 0, -heading))
+  local length = math.abs(way.x) * size.x + math.abs(way.y) * size.y
+  local step = math.max(length, 0.1) + (builder.gaps[kind.name] or 0)
+  local centred = builder.snap > 0 -- On a grid the first stands on `from`; else it starts there.
   local count = math.max(1, math.floor(line:length() / step + 0.5) + (centred and 1 or 0))
   if count > MAX_ROW then
     return nil, ("That row would have %d objects, and the limit is %d."):format(count, MAX_ROW)
@@ -127,7 +137,7 @@ function placing.row(kind, from, to, gap, centred)
   for index = 1, count do
     points[index] = from + line:unit() * step * (index - (centred and 1 or 0.5))
   end
-  return points, math.deg(math.atan(line.y, line.x))
+  return points, heading
 end
 
 ---The corners of the area that objects cover.
