@@ -234,6 +234,23 @@ describe("a world's own interface", () => {
     await guest.context().close();
   });
 
+  it("tells a tab that it was opened elsewhere, and one without WebGL why it has no view", async () => {
+    const first = await viewers.open(await server.invite("builder", "Cy"));
+    await named(first, "go").waitFor();
+    const second = await first.context().newPage();
+    await second.addInitScript(`
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        return kind === "2d" ? getContext.call(this, kind, options) : null;
+      };`);
+    await second.goto(first.url());
+    await first.getByRole("heading", { name: "Opened elsewhere" }).waitFor();
+    await named(second, "go").waitFor();
+    await second.locator("button[data-layout=world]").click();
+    await second.getByText("WebGL is missing").waitFor();
+    await first.context().close();
+  });
+
   it("explains a bad link, and a wrong code", async () => {
     const guest = await viewers.open(new URL("#v4.public.nonsense", server.link).href);
     await guest.getByRole("heading", { name: "You need a new link" }).waitFor();

@@ -123,7 +123,7 @@ function flyButton(client: Client, stage: Stage, world: WorldView): HTMLElement 
 }
 
 function goButton(client: Client, stage: Stage, notices: Notices): HTMLElement {
-  const opener = button("Go to an address", "pin", "icon");
+  const opener = button("Go to an address", "target", "icon");
   const input = element("input", { id: "address", autocomplete: "off" });
   const go = button("Go", undefined, "primary");
   const form = element(

@@ -50,7 +50,10 @@ export class Drawer {
   name(title: string, icon: string | undefined): void {
     this.title.textContent = title;
     this.caption.set(title, icon);
-    setAttributes(this.launcher, { "aria-label": title, "data-shrinks": this.caption.hasIcon });
+    setAttributes(this.launcher, {
+      "aria-label": title,
+      "data-shrinks": this.caption.hasIcon && "last",
+    });
     setAttributes(this.node, { "aria-label": title });
   }
 

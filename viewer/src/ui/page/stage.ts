@@ -19,7 +19,7 @@ export interface Placement extends Page {
 }
 
 /** Percent of the stage that the side panel takes. */
-const SHARE = { least: 25, usual: 60, most: 80, step: 2 };
+const SHARE = { least: 25, usual: innerWidth < 1200 ? 68 : 60, most: 80, step: 2 };
 const UPRIGHT = matchMedia("(orientation: portrait)");
 export const PHONE = matchMedia("(max-width: 640px), (max-height: 480px)");
 
@@ -149,7 +149,7 @@ export class Stage extends Emitter<{ layout: undefined }> {
     this.share = clamp(share, SHARE.least, SHARE.most);
     this.node.style.setProperty("--share", `${this.share}%`);
     this.divider.ariaValueNow = String(Math.round(this.share));
-    preferences.set("share", String(this.share));
+    if (this.node.isConnected) preferences.set("share", String(this.share));
   }
 
   private listenToDivider(): void {
