@@ -92,6 +92,18 @@ static int scripts(lua_State *L) {
   return 1;
 }
 
+static int script_names(lua_State *L) {
+  lua_Integer count = 0;
+  rz_script *script = rz_check_handle(L, 1)->scripts;
+  for (lua_createtable(L, script != NULL, 0); script; script = script->next) {
+    rz_push_slot(L, script->source);
+    lua_getfield(L, -1, "name");
+    lua_rawseti(L, -3, ++count);
+    lua_pop(L, 1);
+  }
+  return 1;
+}
+
 /* instances([source_slot]) searches the anchors, which spares each script the memory of a list. */
 static int instances(lua_State *L) {
   lua_Integer source = luaL_optinteger(L, 1, 0), count = 0;
@@ -218,6 +230,7 @@ static int usage(lua_State *L) {
 const luaL_Reg rz_script_functions[] = {{"attach", attach},
                                         {"detach", detach},
                                         {"scripts", scripts},
+                                        {"script_names", script_names},
                                         {"instances", instances},
                                         {"info", info},
                                         {"current", current},

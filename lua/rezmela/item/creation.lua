@@ -98,7 +98,8 @@ local ROOT = setmetatable(keys("pos", "rot", "layer"), { __index = PART })
 ---@return rezmela.Plan? plan
 ---@return string? message
 local function plan_item(engine, item, given, allowed)
-  local plan, changes, known = { item = item }, nil, item.ables.properties
+  local plan = { item = item, pos = nil } -- Nearly all have a pos, and a table is slow to grow.
+  local changes, known = nil, item.ables.properties
   for key, value in pairs(given) do
     if allowed[key] then
       local message = options[key] and options[key](plan, value, engine)
@@ -118,11 +119,10 @@ local function plan_item(engine, item, given, allowed)
   return plan
 end
 
----Enters a planned item and its parts, and appends each plan to `entered`.
+---Enters a planned item and its parts.
 ---@param items rezmela.Items
 ---@param plan rezmela.Plan
----@param entered rezmela.Plan[]
-local function enter(items, plan, entered)
+local function enter(items, plan)
   local item, pos, rot = plan.item, plan.pos, plan.rot
   item.id = items:new_id()
   items:enter(item)
@@ -133,15 +133,27 @@ local function enter(items, plan, entered)
   if rot then
     qx, qy, qz, qw = core.rotation.from_euler(rot:unpack())
   end
-  items.engine.runtime:set_pose(item.handle, x, y, z, qx, qy, qz, qw)
+  items.engine.runtime.dispatcher.set_pose(item.handle, x, y, z, qx, qy, qz, qw)
   if plan.props then properties.install(items, item, plan.props) end
   if item.stored then items.engine.storage:created(item) end
   items:publish(item)
-  entered[#entered + 1] = plan
   if not plan.parts then return end
   for _, part in ipairs(plan.parts) do
     part.item.root, part.item.parent = item.root or item, item
-    enter(items, part, entered)
+    enter(items, part)
+  end
+end
+
+---Starts the scripts of an entered item and of its parts.
+---@param sources rezmela.Sources
+---@param plan rezmela.Plan
+local function launch(sources, plan)
+  local item = plan.item
+  if item.object or plan.scripts then sources:launch(item, plan.scripts, plan.param) end
+  if item.phase ~= "SHUTDOWN" then item.phase = nil end
+  if not plan.parts then return end
+  for _, part in ipairs(plan.parts) do
+    launch(sources, part)
   end
 end
 
@@ -150,14 +162,8 @@ end
 ---@param plan rezmela.Plan
 ---@return rezmela.Item
 local function make(engine, plan)
-  local entered = {}
-  enter(engine.items, plan, entered)
-  for _, each in ipairs(entered) do
-    if each.item.object or each.scripts then
-      engine.sources:launch(each.item, each.scripts, each.param)
-    end
-    if each.item.phase ~= "SHUTDOWN" then each.item.phase = nil end
-  end
+  enter(engine.items, plan)
+  launch(engine.sources, plan)
   return plan.item.handle
 end
 
@@ -180,7 +186,7 @@ end
 ---@return string? message
 function creation.rez(engine, name, given)
   local runtime = engine.runtime
-  local script, handle, source = runtime:current()
+  local script, handle, source = runtime.dispatcher.current()
   local by_object = source and source.level == "object"
   local object, message = engine.catalog:object(name, given.placeholder)
   if not object then return nil, message end

@@ -60,6 +60,8 @@ local ID_BLOCK = 4096
 ---than half of that from its position could be missed while it is in plain sight.
 local LONG_REACH = 40
 
+local NONE = {}
+
 ---@param engine rezmela.Engine
 ---@return rezmela.Items
 function Items.new(engine)
@@ -175,7 +177,7 @@ end
 local function reach_of(item)
   local reach, props = item.object and item.object:model().reach or 0, item.props
   if not props then return reach end
-  for _, shape in ipairs(props.Shapes or {}) do
+  for _, shape in ipairs(props.Shapes or NONE) do
     reach = math.max(reach, shape.pos:length() + shape.size:length() / 2)
   end
   if props.Drape then reach = math.max(reach, props.Drape.width, props.Drape.depth) end
@@ -190,7 +192,7 @@ function Items:publish(item, visitor)
   local unzoned = has.Element or has.Displayable
   if has.Instanceable then
     local x, y, z = pose_of(item.handle)
-    self.engine.property:put(id, x, y, z, self:audience_number(item.audience))
+    self.engine.property:put(id, x, y, z, item.audience and self:audience_number(item.audience))
     unzoned = reach_of(item) > LONG_REACH
   end
   if unzoned or self.unzoned[id] then
@@ -209,12 +211,12 @@ end
 ---Gives a record its handle. The caller publishes it.
 ---@param item rezmela.ItemRecord
 function Items:enter(item)
-  local runtime = self.engine.runtime
-  local handle = runtime:handle(self.class, item.id, item)
+  local dispatcher = self.engine.runtime.dispatcher
+  local handle = dispatcher.handle(self.class, item.id, item)
   item.handle = handle
   if item.stored then
     self.stored[item.id] = handle
-    runtime:set_stored(handle, true)
+    dispatcher.set_stored(handle, true)
   else
     self.unstored[item.id] = handle
   end
@@ -224,12 +226,12 @@ function Items:enter(item)
     maker.made = maker.made or {}
     maker.made[item.id] = item
   end
-  if payer then runtime:set_payer(handle, payer.handle) end
+  if payer then dispatcher.set_payer(handle, payer.handle) end
   if root then
     item.link = (root.last_link or 1) + 1
     root.last_link, root.parts = item.link, root.parts or {}
     root.parts[item.link] = item
-    runtime:link(handle, root.handle, item.link)
+    dispatcher.link(handle, root.handle, item.link)
   end
 end
 
@@ -296,7 +298,7 @@ function Items:forget(item)
   if item.unique then self.uniques[item.unique] = nil end
   if item.maker then item.maker.made[id] = nil end
   if item.root then item.root.parts[item.link] = nil end
-  for visitor in pairs(item.views or {}) do
+  for visitor in pairs(item.views or NONE) do
     visitor.viewed[item] = nil
   end
   if item.stored then engine.storage:removed(item) end
@@ -321,10 +323,10 @@ function Items:remove(first)
     if not item.leaving then
       item.leaving = true
       runtime:emit(item.handle, "remove")
-      for _, made in pairs(item.made or {}) do
+      for _, made in pairs(item.made or NONE) do
         doomed[#doomed + 1] = made
       end
-      for _, part in pairs((item.root or item).parts or {}) do
+      for _, part in pairs((item.root or item).parts or NONE) do
         if part.parent == item then doomed[#doomed + 1] = part end
       end
       self:forget(item)

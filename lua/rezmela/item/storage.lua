@@ -8,10 +8,12 @@ local core = require("rezmela.core")
 ---@field marks table<integer, "due"|"later">
 ---@field later { first: integer, last: integer, [integer]: rezmela.ItemRecord }
 ---@field deadline number World time by which all of `later` should be written.
+---@field row table The one being written.
 local Storage = {}
 Storage.__index = Storage
 
 local POSE = "<ddddddd"
+local OPTIONAL = { "props", "layer", "unique", "audience", "waiting" }
 
 ---An object script's own changes wait at most two such periods, and so less than 5 s.
 local PERIOD = 2
@@ -22,7 +24,7 @@ local TICK = 0.05
 function Storage.new(engine)
   local later = { first = 1, last = 0 }
   return setmetatable(
-    { engine = engine, due = {}, marks = {}, later = later, deadline = 0 },
+    { engine = engine, due = {}, marks = {}, later = later, deadline = 0, row = {} },
     Storage
   )
 end
@@ -63,20 +65,12 @@ function Storage:write(item)
   if not self.marks[item.id] then return end
   self.marks[item.id] = nil
   local engine = self.engine
-  local scripts = engine.runtime:scripts(item.handle)
-  for i, script in ipairs(scripts) do
-    scripts[i] = select(2, engine.runtime:script_info(script)).name
-  end
-  local row = {
-    name = item.name,
-    pose = POSE:pack(Runtime.pose(item.handle)),
-    owner = item.owner,
-    object = item.object and true,
-    scripts = scripts,
-    props = item.props,
-    layer = item.layer,
-    unique = item.unique,
-  }
+  -- Every field is assigned, since one table serves for all rows.
+  local row = self.row
+  row.name, row.owner, row.object = item.name, item.owner, item.object and true
+  row.pose = POSE:pack(Runtime.pose(item.handle))
+  row.scripts = engine.runtime.dispatcher.script_names(item.handle)
+  row.props, row.layer, row.unique = item.props, item.layer, item.unique
   row.ables = item.ables ~= engine.items.ables.standing and item.ables.names or nil
   row.audience, row.maker, row.waiting = item.audience, item.maker and item.maker.id, item.waiting
   engine.store:put_item(item.id, "", assert(core.pack.encode(row)))
@@ -88,8 +82,8 @@ function Storage:save(all)
   if self.due[1] then
     local due = self.due
     self.due = {}
-    for _, item in ipairs(due) do
-      self:write(item)
+    for i = 1, #due do
+      self:write(due[i])
     end
   end
   local later, now = self.later, self.engine.runtime:now()
@@ -121,7 +115,7 @@ function Storage:restore(id, row)
     phase = "UNINITIALIZED",
   }
   -- Assigning nil to a new key would grow the table all the same.
-  for _, key in ipairs { "props", "layer", "unique", "audience", "waiting" } do
+  for _, key in ipairs(OPTIONAL) do
     if row[key] then item[key] = row[key] end
   end
   local maker = items:get(row.maker) -- Older, and so restored already.

@@ -118,7 +118,7 @@ function Sources:find(item, name)
   local runtime = self.engine.runtime
   name = name or item.object and item.object.script
   for _, script in ipairs(runtime:scripts(item.handle)) do
-    if not name or select(2, runtime:script_info(script)).name == name then return script end
+    if not name or select(2, runtime.dispatcher.info(script)).name == name then return script end
   end
   return nil
 end
@@ -140,8 +140,9 @@ end
 ---@param names string[]
 ---@param param any
 function Sources:start(item, names, param)
-  local runtime, scripts = self.engine.runtime, {}
-  for _, name in ipairs(names) do
+  local dispatcher, scripts = self.engine.runtime.dispatcher, { nil } -- Room for one.
+  for i = 1, #names do
+    local name = names[i]
     local source = self:get(name)
     if source.text then
       scripts[#scripts + 1] = self:attach(item, name, {})
@@ -152,14 +153,14 @@ function Sources:start(item, names, param)
   end
   if item.phase == "UNINITIALIZED" then item.phase = "LOADING" end
   self.nesting = self.nesting + 1
-  for _, script in ipairs(scripts) do
+  for i = 1, #scripts do
     if item.phase ~= "SHUTDOWN" then
-      runtime:keep(script)
-      runtime:call(script, "rez", param or 0)
+      dispatcher.keep(scripts[i])
+      dispatcher.call(scripts[i], "rez", param or 0)
     end
   end
-  for _, script in ipairs(scripts) do
-    if item.phase ~= "SHUTDOWN" then runtime:call(script, "start") end
+  for i = 1, #scripts do
+    if item.phase ~= "SHUTDOWN" then dispatcher.call(scripts[i], "start") end
   end
   self.nesting = self.nesting - 1
 end
