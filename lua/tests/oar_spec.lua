@@ -56,7 +56,7 @@ describe("importing an OAR", function()
     local said = assert(import(first, path))
     local world <close> = first:crash()
 
-    assert.matches("1 object of 2 parts", said)
+    assert.matches("1 object of 2 parts.*stand around Test/10/20/31%.", said)
     assert.matches("Not imported: 1 LSL script, 1 texture%.", said)
     assert.same({ 30, 25 }, { world.terrain:height(9, 9), world.water })
     assert.equal("Pré", world.parcels:at(255, 255).name)

@@ -11,6 +11,7 @@ local strokes = require("rezmela.land.strokes")
 ---@class rezmela.Terrain
 ---@field private stored rezmela.StoredMap
 ---@field private parcels rezmela.Parcels
+---@field private pause? fun()
 ---@field private gradual? rezmela.Heightmap For edits that may cover all of a large region.
 local Terrain = {}
 Terrain.__index = Terrain
@@ -22,8 +23,11 @@ Terrain.__name = "terrain"
 ---@return rezmela.Terrain
 local function new(stored, parcels, pause)
   local width, depth = stored.map:size()
-  local gradual = pause and width * depth > Gradual.QUICK_POINTS and Gradual.new(stored, pause)
-  return setmetatable({ stored = stored, parcels = parcels, gradual = gradual or nil }, Terrain)
+  local terrain = { stored = stored, parcels = parcels }
+  if pause and width * depth > Gradual.QUICK_POINTS then
+    terrain.gradual, terrain.pause = Gradual.new(stored, pause), pause
+  end
+  return setmetatable(terrain, Terrain)
 end
 
 local function unchanged(ok, message, ...)
@@ -216,12 +220,40 @@ function Terrain:export(format, options)
   return exporter.file(self.stored.map, format, options or {})
 end
 
----@param path string
----@param options? rezmela.ImportOptions
-function Terrain:load(path, options)
+local function load(self, path, options)
   local bytes, message = files.read(path, importer.MAX_BYTES)
   if not bytes then return unchanged(nil, message) end
   return self:import(bytes, path, options)
+end
+
+local function save(self, path, options)
+  local bytes, message, existing
+  if options.tile and files.is_file(path) then
+    existing, message = files.read(path, importer.MAX_BYTES)
+    if not existing then return nil, message end
+  end
+  bytes, message = exporter.file(self.stored.map, path, options, existing)
+  if not bytes then return nil, ("%s: %s; nothing was written"):format(path, message) end
+  return files.write(path, bytes)
+end
+
+---The file of a large region takes seconds, and leaves several times its size in garbage.
+local function with_file(self, work, path, given)
+  if not self.gradual then return work(self, path, given or {}) end
+  local options = { progress = self.pause }
+  for name, value in pairs(given or {}) do
+    options[name] = value
+  end
+  local result, message, question = work(self, path, options)
+  core.system.give_back()
+  if result then return result end
+  return nil, message, question
+end
+
+---@param path string
+---@param options? rezmela.ImportOptions
+function Terrain:load(path, options)
+  return with_file(self, load, path, options)
 end
 
 ---With `tile`, the file is a larger map, and the other tiles it already has are kept.
@@ -230,14 +262,7 @@ end
 ---@return true? ok
 ---@return string? message
 function Terrain:save(path, options)
-  local bytes, message, existing
-  if options and options.tile and files.is_file(path) then
-    existing, message = files.read(path, importer.MAX_BYTES)
-    if not existing then return nil, message end
-  end
-  bytes, message = exporter.file(self.stored.map, path, options or {}, existing)
-  if not bytes then return nil, ("%s: %s; nothing was written"):format(path, message) end
-  return files.write(path, bytes)
+  return with_file(self, save, path, options)
 end
 
 ---@param form? "legacy"|"regular2D"|"compressed2D"|"gzip"

@@ -198,6 +198,19 @@ function Import:swap_items()
   end
 end
 
+---The address that has half of the new objects east of it, and half north.
+---@return string?
+function Import:middle()
+  local xs, ys = {}, {}
+  for index, linkset in ipairs(self.arriving) do
+    xs[index], ys[index] = linkset.pos.x, linkset.pos.y
+  end
+  table.sort(xs)
+  table.sort(ys)
+  local x, y, world = xs[(#xs + 1) // 2], ys[(#ys + 1) // 2], self.engine.world
+  return x and ("%s/%.0f/%.0f/%.0f"):format(world.name, x, y, world.terrain:height(x, y) + 1)
+end
+
 function Import:summarise()
   local region, print = self.region, self.print
   local shapes, stand_ins, scenes = job.tally(), job.tally(), {}
@@ -223,6 +236,7 @@ function Import:summarise()
       { "Scenes", scenes[1] and table.concat(scenes, ", ") or "none" },
     })
     :sub(1, -2))
+  job.mention(print, "The objects stand around %s.", self:middle())
   job.mention(print, "Shown as see-through placeholders: %s.", stand_ins:text())
   self:note("Shown without their hollow, cut, taper or twist: %s.", simplified, "part")
   for _, note in ipairs(self.notes) do

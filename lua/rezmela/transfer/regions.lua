@@ -41,7 +41,7 @@ local function import(args)
   if files.is_file(args.dir .. "/Regions.ini") then
     ok, message = require("rezmela.world.reconfigure")(args.dir, region, args)
   else
-    ok, message = require("rezmela.world.folder").create(args.dir, region)
+    ok, message = require("rezmela.world.folder").create(args.dir, region --[[@as table]])
   end
   if not ok then return nil, message end
   local text = 'The region is "%s" at %d,%d, and %d x %d m.'

@@ -195,7 +195,8 @@ end
 ---@param whole rezmela.oar.Linkset With a uuid, and at least one part.
 ---@return string
 function linkset.write(whole)
-  local parts, others = whole.parts, { "OtherParts" }
+  local parts = whole.parts
+  local others = { "OtherParts" } ---@type table
   if parts[1].pos ~= ZERO or parts[1].rot ~= ZERO then
     parts = table.move(parts, 1, #parts, 2, { ORIGIN })
   end

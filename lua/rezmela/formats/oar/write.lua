@@ -13,6 +13,11 @@ local function member_name(name)
   return (name:gsub("[^A-Za-z0-9 _-]", "_"):sub(1, 32))
 end
 
+---OpenSimulator steps over one node after each value in these files, so it needs the line ends.
+local function spaced(text)
+  return DECLARATION .. text:gsub("><", ">\n<")
+end
+
 local function manifest(region)
   return xml.write {
     'archive major_version="0" minor_version="8"',
@@ -42,8 +47,8 @@ return function(region, relief, progress)
     writer:write(bytes)
   end
   local name = member_name(region.name)
-  add("archive.xml", DECLARATION .. manifest(region))
-  add(("settings/%s.xml"):format(name), DECLARATION .. settings(region))
+  add("archive.xml", spaced(manifest(region)))
+  add(("settings/%s.xml"):format(name), spaced(settings(region)))
 
   local size = 4 * region.width * region.depth
   local total, done = size // PIECE + #region.parcels + #region.linksets, 0
