@@ -33,6 +33,7 @@ local function show(visitor)
   part("scene page"):set("Text", ("%d of %d"):format(page, pages), visitor)
   part("previous scenes"):set("Disabled", page == 1, visitor)
   part("next scenes"):set("Disabled", page == pages, visitor)
+  part("scenes hint"):set("Hidden", not names[1])
   part("deleted"):set("Hidden", not deleted[1])
   part("deleted scenes"):set("Cells", cells_of(deleted, 1, #deleted))
 end
@@ -164,7 +165,7 @@ function on.start()
   }
   local deleted = { name = "deleted scenes", able = "Grid", Look = "list", Text = "Deleted scenes" }
   for _, description in ipairs {
-    { able = "Label", Look = "hint", Text = "Click a scene to load it in place of this one." },
+    { name = "scenes hint", able = "Label", Look = "hint", Text = "Click a scene to load it." },
     {
       name = "scenes",
       able = "Grid",

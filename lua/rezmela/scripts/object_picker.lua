@@ -136,7 +136,7 @@ local function offer_scale(visitor, entry, bytes, scale)
     buttons = { "Resize", "Keep its size" },
   }
   visitor:ask(question, function(reply)
-    if not (reply and reply.button == "Resize") then return end
+    if not (reply and reply.button == "Resize") or visitor.role == "visitor" then return end
     local resized, message =
       world.library:add_model(entry.name, bytes, reply.values.length / longest)
     if not resized then visitor:tell(message, "error") end
@@ -212,6 +212,7 @@ function on.start()
       Placeholder = "Nothing has that name.",
     },
     { name = "pages", able = "Panel", Layout = "row", parts = pages },
+    { name = "preview", able = "Label", Look = "hint", Height = 120, Hidden = true },
     {
       name = "add model",
       able = "Upload",
@@ -231,7 +232,6 @@ function on.start()
     },
     { name = "categories", able = "Grid", Look = "chips", Text = "Categories" },
     { able = "Panel", Scroll = true, Grow = true, parts = shelf },
-    { name = "preview", able = "Label", Look = "hint", Height = 96, Hidden = true },
   } do
     assert(self:add_part(description))
   end

@@ -16,7 +16,6 @@ function on.start()
     Origin = board.origin,
     Size = board.size,
     People = true,
-    Grow = true,
   })
   world:subscribe("leave")
 end

@@ -334,6 +334,41 @@ describe("a builder", function()
     end)
   end)
 
+  it("cannot clear, load or undo on a parcel where they may not build", function()
+    open { ["scenes/a.rmsf"] = "RMSF,1\nBush|<9, 9, 21>|<0, 0, 0>" }
+    board:save("land", { land = true })
+    ana:pick("Car")
+    ana:click(10, 10)
+    assert(world.parcels:divide(0, 0, 64, 64, { name = "Ben's", owner = "Ben", build = "owner" }))
+    local function refused()
+      assert.matches(
+        'Ben may build on "Ben\'s"; nothing has changed',
+        table.remove(ana.person.heard)
+      )
+    end
+    ana:press("undo")
+    refused()
+    ana:press("clear")
+    ana:answer("Clear")
+    refused()
+    board:remove(only().id)
+    for _, name in ipairs { "a", "land" } do
+      ana:press("scenes", { value = name })
+      refused()
+    end
+    assert.same({}, board:objects())
+  end)
+
+  it("selects everything, but no more than 5,000 objects", function()
+    open { ["scenes/a.rmsf"] = support.scene("Rock", 5001) }
+    board:load("a")
+    ana:press("select all")
+    assert.matches("may have 5000", ana:last_heard())
+    board:remove(world:items()[1].id)
+    ana:press("select all")
+    assert.matches("^5000 objects", ana:sees("hint", "Text"))
+  end)
+
   it("is asked before the scene is cleared", function()
     open()
     selected_car()

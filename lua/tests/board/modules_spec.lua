@@ -13,7 +13,9 @@ local PROBE = [[
   function on.message(sender, ...)
     if sender then table.insert(state.heard, { ... }) else self.root:send(...) end
   end
-  function on.link_message(_, number, text, key) table.insert(state.heard, { number, text, key }) end]]
+  function on.link_message(_, number, text, key)
+    table.insert(state.heard, { number, text, key })
+  end]]
 
 describe("a board module", function()
   local rig = support.rig(after_each)

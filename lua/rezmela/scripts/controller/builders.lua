@@ -22,6 +22,7 @@ local builders = {}
 
 local COLORS = { "#2563eb", "#db2777", "#ea580c", "#7c3aed", "#0d9488", "#ca8a04", "#dc2626" }
 local FIRST_VIEW = vec(80, 80) -- Metres either way from the builder.
+local MAX_SELECTION = 5000 -- An edit of it is worked out within one frame.
 local HAND_CLEARANCE = 0.2 -- Metres.
 
 ---Has the controls redrawn, once however often it is called.
@@ -112,6 +113,10 @@ end
 function builders.select(board, builder, entries)
   for _, entry in pairs(builder.selection) do
     builders.hold(board, builder, entry, false)
+  end
+  if #entries > MAX_SELECTION then
+    local text = "That is %d objects, and a selection may have %d."
+    return builder.visitor:tell(text:format(#entries, MAX_SELECTION), "warning")
   end
   for _, entry in ipairs(entries) do
     builders.hold(board, builder, entry, true)

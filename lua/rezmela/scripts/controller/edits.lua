@@ -14,17 +14,10 @@ local function outside(board, request, pos)
   return text:format(at.x, at.y, from.x, from.y, to.x, to.y)
 end
 
-local function forbidden(request, pos)
-  if not request.visitor then return nil end
-  local width, depth = world.terrain:size()
-  local x, y = math.min(math.max(pos.x, 0), width - 1), math.min(math.max(pos.y, 0), depth - 1)
-  return select(2, world.parcels:may_build(x, y, request.visitor))
-end
-
 ---What a change starts from: a new object, a copy, or no change to an object that is there.
 ---@return rezmela.BoardTarget? target
 ---@return string name_or_message
-local function subject(board, request, change)
+local function subject(board, change)
   local id = change.id or change.copy
   if not id then
     if type(change.name) ~= "string" or not change.pos then
@@ -42,8 +35,6 @@ local function subject(board, request, change)
     record.key = nil
     return record, record.name
   end
-  local refusal = forbidden(request, record.pos)
-  if refusal then return nil, refusal end
   local lifted = change.lift and record.pos + vec(0, 0, change.lift)
   return { key = entry.key, gone = change.remove and true or nil, pos = lifted }, record.name
 end
@@ -54,7 +45,7 @@ local function target_of(board, request, change)
   if not (checks.is_vec(change.pos or ZERO) and checks.is_vec(change.rot or ZERO)) then
     return nil, "pos and rot are vecs"
   end
-  local target, name = subject(board, request, change)
+  local target, name = subject(board, change)
   if not target then return nil, name end
   if change.pos then target.pos = request.relative and change.pos + board.origin or change.pos end
   if target.pos then
@@ -65,7 +56,7 @@ local function target_of(board, request, change)
   end
   target.rot, target.size = change.rot or target.rot, change.size or target.size
   target.extra, target.settings = change.extra or target.extra, change.id and change.settings
-  local problem = checks.target(target) or target.pos and forbidden(request, target.pos)
+  local problem = checks.target(target)
   if problem then return nil, problem end
   return target
 end

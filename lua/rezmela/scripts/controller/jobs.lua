@@ -7,6 +7,7 @@ local objects = require("controller.objects")
 local pace = require("controller.pace")
 local pages = require("controller.pages")
 local requests = require("controller.requests")
+local rights = require("controller.rights")
 local setting = require("controller.setting")
 
 local jobs = {}
@@ -144,7 +145,7 @@ local function take_up(board, request)
   if question then return question(board, request) end
   if not make_plan then return nil, ("the controller knows no %s"):format(request.verb) end
   local plan, message = make_plan(board, request)
-  return nil, message or begin(board, request, plan)
+  return nil, message or rights.plan(board, request.visitor, plan) or begin(board, request, plan)
 end
 
 local function prepare_next(board)

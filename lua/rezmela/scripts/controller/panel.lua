@@ -50,14 +50,16 @@ local function tools()
   })
 end
 
-local function board_buttons()
-  local admin = button("admin", "Board admin", "wrench")
+local function board_menu()
+  local admin = button("admin", "Board admin…", "wrench", nil, "quiet")
   admin.audience = "owner"
-  return row("board tools", {
-    button("hide pointer", "Hide pointer", "hand", "H"),
-    button("clear", "Clear", "erase", nil, "quiet"),
+  local menu = { name = "menu", able = "Panel", Look = "menu", Icon = "more", Hint = "Board menu" }
+  menu.parts = {
+    button("hide pointer", "Hide pointer", "hand", "H", "quiet"),
+    button("clear", "Clear scene…", "erase", nil, "quiet"),
     admin,
-  })
+  }
+  return menu
 end
 
 local function turning(card)
@@ -110,11 +112,11 @@ function panel.build(board)
   local root, map, first = board.item, board.map, #board.item:parts() + 1
   map:set { Text = "Map of the scene", Origin = board.origin, Size = board.size, People = true }
   assert(root:part("tools"):add_part(tools()))
-  assert(root:part("board buttons"):add_part(board_buttons()))
+  assert(root:part("board buttons"):add_part(board_menu()))
   local hint = { name = "hint", able = "Label", Look = "note" }
   assert(map:add_part { able = "Panel", Dock = "top-left", parts = { hint } })
   local bar = { name = "bar", able = "Panel", Dock = "bottom", Layout = "toolbar", Hidden = true }
-  local done = button("done", "Done", "check", "Escape")
+  local done = button("done", "Done", nil, "Escape", "normal")
   bar.parts = { turning(board.card), placing_controls(), selection_controls(), done }
   assert(map:add_part(bar))
   board.parts = { camera = world:create { name = "camera", able = "Camera", audience = "builder" } }

@@ -1,6 +1,7 @@
 ---Takes a heightmap that a builder dropped on the page, asking what the file does not say.
 local change = require("land.change")
 local following = require("land.following")
+local rights = require("controller.rights")
 
 local heightmap = {}
 
@@ -16,21 +17,20 @@ end
 ---@return table? options Nil if they think better of it.
 local function confirm(visitor, name, undoable)
   local picture = name:lower():find("%.png$") or name:lower():find("%.bmp$")
-  local reply =
-    visitor:ask {
-      title = "Replace the land?",
-      text = ("%s will shape the whole region. %s"):format(
-        name,
-        undoable and "You can undo it." or "In a region this large it cannot be undone."
-      ),
-      fields = picture and {
-        {
-          name = "range",
-          label = "Heights of black and white in metres, such as 0 128 (optional)",
-        },
-      } or nil,
-      buttons = { "Replace", "Cancel" },
-    }
+  local reply = visitor:ask {
+    title = "Replace the land?",
+    text = ("%s will shape the whole region. %s"):format(
+      name,
+      undoable and "You can undo it." or "In a region this large it cannot be undone."
+    ),
+    fields = picture and {
+      {
+        name = "range",
+        label = "Heights of black and white in metres, such as 0 128 (optional)",
+      },
+    } or nil,
+    buttons = { "Replace", "Cancel" },
+  }
   if not (reply and reply.button == "Replace") then return nil end
   if not (reply.values.range or ""):find("%S") then return {} end
   local range, why = world:parse_numbers(reply.values.range)
@@ -75,14 +75,8 @@ end
 function heightmap.take(controller, layer, visitor, file)
   local width, depth = world.terrain:size()
   local region, undoable = { 0, 0, width, depth }, width * depth <= MAX_UNDONE
-  for _, parcel in ipairs(world.parcels:list()) do
-    local ring = parcel.outline[1]
-    local corner, onward = vec(table.unpack(ring[1])), vec(table.unpack(ring[2]))
-    local along = (onward - corner):unit()
-    local inside = corner + along + vec(-along.y, along.x) -- A parcel lies left of its border.
-    local allowed, why = world.parcels:may_build(inside.x, inside.y, visitor)
-    if not allowed then return visitor:tell(why .. "; the land is unchanged", "error") end
-  end
+  local refusal = rights.everywhere(visitor)
+  if refusal then return visitor:tell(refusal .. "; the land is unchanged", "error") end
   local options = confirm(visitor, file.name, undoable)
   while options do
     local record = change.new()
