@@ -121,10 +121,11 @@ function board:clear()
 end
 
 ---The scene as `save` would write it.
+---@param options? { land: boolean? }
 ---@return rezmela.Scene? scene
 ---@return string? message
-function board:scene()
-  return ask(self, "scene", {})
+function board:scene(options)
+  return ask(self, "scene", { land = options and options.land })
 end
 
 ---Writes the scene to scenes/NAME.rmsf.

@@ -25,14 +25,16 @@ function on.parcels()
     local color = COLORS[parcel.id % #COLORS + 1]
     local detail = (parcel.owner and parcel.owner .. " · " or "") .. rule_of(parcel)
     cells[i] = { id = parcel.id, text = parcel.name, detail = detail, color = color }
-    for number, ring in ipairs(parcels[2] and parcel.outline or {}) do
+    -- A parcel around others is not filled in, and has no middle for its name.
+    local plain = not parcel.outline[2]
+    for _, ring in ipairs(parcels[2] and parcel.outline or {}) do
       local points = {}
       for at = 0, #ring do
         points[at + 1] = vec(table.unpack(ring[at % #ring + 1]))
       end
-      -- The parcel around the others would have its name in the middle of one of them.
-      local label = number == 1 and not parcel.outline[2] and parcel.name or nil
-      table.insert(overlays, { points = points, color = color, label = label })
+      local overlay = { points = points, color = color, closed = plain }
+      overlay.label = plain and parcel.name or nil
+      table.insert(overlays, overlay)
     end
   end
   self:part("parcel list"):set("Cells", cells)

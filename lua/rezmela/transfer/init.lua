@@ -14,7 +14,7 @@ local transfer = {}
 
 ---@alias rezmela.TransferKind { import?: rezmela.TransferWay, export?: rezmela.TransferWay }
 
-local KINDS = { "scene", "model", "terrain", "oar", "propdump", "regions" }
+local KINDS = { "scene", "bundle", "model", "terrain", "oar", "propdump", "regions" }
 
 ---@param direction "import"|"export"
 ---@return rezmela.TransferWay[]

@@ -190,6 +190,26 @@ function Scenes:versions(name) end
 ---@return string[]
 function Scenes:deleted() end
 
+---Makes one file of a scene, its land, and the pictures and models of this world that it uses.
+---```lua
+---local scene = assert(world.scenes:read("Harbour"))
+---visitor:download("Harbour.rmscene", assert(world.scenes:pack(scene)))
+---```
+---@param scene rezmela.Scene
+---@return string? bytes
+---@return string? message
+function Scenes:pack(scene) end
+
+---Adds a packed scene under a name, with its pictures and the models that this world lacks.
+---```lua
+---assert(world.scenes:unpack("Empty", assert(world.scenes:pack { objects = {} })))
+---```
+---@param name string
+---@param bytes string
+---@return string[]? notes What was left out, and why.
+---@return string? message
+function Scenes:unpack(name, bytes) end
+
 ---@class rezmela.SceneObject
 ---@field name string
 ---@field pos rezmela.Vec

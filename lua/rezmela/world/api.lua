@@ -196,6 +196,11 @@ local function fields_of(engine, privileged)
   function fields.library.get(_, name)
     return engine.catalog:entry(name)
   end
+  for _, name in ipairs { "pack", "unpack" } do
+    fields.scenes[name] = function(_, ...)
+      return require("rezmela.world.sharing")[name](engine, ...)
+    end
+  end
   function fields.library.check()
     return require("rezmela.world.check").findings(engine)
   end

@@ -160,6 +160,14 @@ function Catalog:entry(name)
   }
 end
 
+---@param name string For a new object.
+---@return string? refusal
+function Catalog.refuse_name(name)
+  local fits = #name <= 100 and Object.is_folder_name(name) and utf8.len(name)
+  if fits and name ~= "Objects.txt" then return nil end
+  return ("%s cannot be an object's name"):format(values.show(name))
+end
+
 ---Adds a glTF model as a new object, or with `scale` replaces the model that it added before.
 ---@param name string
 ---@param bytes string
@@ -168,14 +176,8 @@ end
 ---@return rezmela.GlbInfo|string? info_or_message
 function Catalog:add_model(name, bytes, scale)
   local glb = require("rezmela.formats.glb")
-  if
-    not Object.is_folder_name(name)
-    or #name > 100
-    or not utf8.len(name)
-    or name == "Objects.txt"
-  then
-    return nil, ("%s cannot be an object's name"):format(values.show(name))
-  end
+  local refusal = Catalog.refuse_name(name)
+  if refusal then return nil, refusal end
   local folder, file = self.engine.folder .. "/library/" .. name, name .. ".glb"
   if self:exists(name) and not (scale and files.is_file(folder .. "/model.glb")) then
     return nil, ('the library has an object "%s" already; give the file another name'):format(name)

@@ -36,14 +36,21 @@ function Images.new(world_folder)
 end
 
 ---@param bytes string
+---@return string? refusal
+function Images.refuse(bytes)
+  if #bytes > Images.MAX_BYTES then
+    return ("an image may have %d MiB"):format(Images.MAX_BYTES >> 20)
+  end
+  return not identify(bytes) and "this is not a PNG, JPEG or WebP image" or nil
+end
+
+---@param bytes string
 ---@return string? reference
 ---@return string? message
 function Images:add(bytes)
-  if #bytes > Images.MAX_BYTES then
-    return nil, ("an image may have %d MiB"):format(Images.MAX_BYTES >> 20)
-  end
+  local refusal = Images.refuse(bytes)
+  if refusal then return nil, refusal end
   local name = identify(bytes)
-  if not name then return nil, "this is not a PNG, JPEG or WebP image" end
   local ok, message = files.make_folder(self.folder)
   if ok then
     ok, message = files.write(self.folder .. "/" .. name, bytes)

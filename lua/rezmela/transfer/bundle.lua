@@ -1,0 +1,38 @@
+---A scene packed with its land, pictures and models, as the board downloads and uploads it.
+local files = require("rezmela.files")
+
+---@type rezmela.TransferKind
+return {
+  import = {
+    extensions = { "rmscene" },
+    help = "a packed scene: it is added and loaded, which can be undone",
+    run = function(engine, args, print)
+      local name = args.file:match("([^/]*)%.[^.]*$")
+      local sharing = require("rezmela.world.sharing")
+      local notes, message = sharing.unpack_file(engine, name, args.file, args.file)
+      if not notes then return nil, message end
+      for _, note in ipairs(notes) do
+        print(note)
+      end
+      local ok, cause = engine.world:require("board"):load(name)
+      if ok then print(('Loaded the scene "%s".'):format(name)) end
+      return ok, cause
+    end,
+  },
+  export = {
+    extensions = { "rmscene" },
+    help = "the scene on the board, packed with its land, pictures and models",
+    run = function(engine, args, print)
+      local scene, message = engine.world:require("board"):scene { land = true }
+      local bytes, ok
+      if scene then
+        bytes, message = require("rezmela.world.sharing").pack(engine, scene)
+      end
+      if bytes then
+        ok, message = files.write(args.file, bytes)
+      end
+      if ok then print(("Wrote %d objects to %s."):format(#scene.objects, args.file)) end
+      return ok, message
+    end,
+  },
+}

@@ -1,0 +1,161 @@
+---Takes a scene from one world to another, with its land, pictures and models but no script.
+local Object = require("rezmela.world.object")
+local bundle = require("rezmela.formats.bundle")
+local core = require("rezmela.core")
+local files = require("rezmela.files")
+local glb = require("rezmela.formats.glb")
+local rmsf = require("rezmela.formats.rmsf")
+
+local sharing = {}
+
+---The world's own objects and the uploaded pictures that any field of the scene names.
+---@param engine rezmela.Engine
+---@param scene rezmela.Scene
+---@param contents rezmela.formats.Bundle
+local function gather(engine, scene, contents)
+  local seen = {}
+  local function consider(word)
+    if seen[word] then return end
+    seen[word] = true
+    local image = word:match("^image:(.*)")
+    contents.images[#contents.images + 1] = image and (engine.images:read(image))
+    local own = Object.is_folder_name(word)
+      and files.is_folder(engine.folder .. "/library/" .. word)
+    local object = own and engine.catalog:object(word)
+    -- A model.lua is code, so it travels as the glTF that it makes.
+    local model = object and object:to_glb()
+    if object and model then
+      table.insert(
+        contents.objects,
+        { name = word, model = model, card = (object:read("config.ini")) }
+      )
+    end
+  end
+  for _, object in ipairs(scene.objects) do
+    consider(object.name)
+    for _, word in ipairs(object.extra or {}) do
+      consider(word)
+    end
+  end
+  for _, directive in ipairs(scene.directives or {}) do
+    for _, word in ipairs(directive) do
+      consider(word)
+    end
+  end
+end
+
+---@param engine rezmela.Engine
+---@param scene rezmela.Scene
+---@return string? bytes
+---@return string? message
+function sharing.pack(engine, scene)
+  local text, message = rmsf.write(scene, engine.breathe)
+  if not text then return nil, message end
+  local contents = { scene = text, land = scene.land, images = {}, objects = {} }
+  gather(engine, scene, contents)
+  return bundle.write(contents, engine.breathe)
+end
+
+---@param engine rezmela.Engine
+---@param file string
+---@param contents rezmela.formats.Bundle
+---@return string? refusal
+local function refuse_parts(engine, file, contents)
+  for _, image in ipairs(contents.images) do
+    local refusal = engine.images.refuse(image)
+    if refusal then return ("%s: a picture in it cannot be used: %s"):format(file, refusal) end
+  end
+  for _, object in ipairs(contents.objects) do
+    local refusal = engine.catalog.refuse_name(object.name)
+      or select(2, glb.inspect(object.model, object.name))
+    if refusal then return ("%s: %s"):format(file, refusal) end
+    engine.breathe()
+  end
+  return nil
+end
+
+---@param engine rezmela.Engine
+---@param contents rezmela.formats.Bundle
+---@return string[]? notes
+---@return string? message
+local function keep_parts(engine, contents)
+  local notes = {}
+  for _, image in ipairs(contents.images) do
+    local _, message = engine.images:add(image)
+    if message then return nil, message end
+  end
+  for _, given in ipairs(contents.objects) do
+    local own = engine.catalog:object(given.name)
+    if not own then
+      local added, message = engine.catalog:add_model(given.name, given.model)
+      local card = ("%s/library/%s/config.ini"):format(engine.folder, given.name)
+      if added and given.card then
+        added, message = files.write(card, given.card)
+      end
+      if not added then
+        return nil, message --[[@as string]]
+      end
+      engine.catalog:refresh(given.name)
+    elseif own:to_glb() ~= given.model then
+      table.insert(notes, ('This world keeps its own "%s".'):format(given.name))
+    end
+    engine.breathe()
+  end
+  return notes
+end
+
+---Checks a packed scene whole, and then adds it to the world's files. Nothing there is replaced,
+---except a scene of the same name, which becomes an earlier version.
+---@param engine rezmela.Engine
+---@param name string
+---@param path string
+---@param file string Names the file in messages.
+---@return string[]? notes
+---@return string? message
+function sharing.unpack_file(engine, name, path, file)
+  local message = engine.scenes.refuse_name(name)
+  if message then return nil, message end
+  local contents, scene, notes
+  contents, message = bundle.read(path, file, engine.breathe)
+  if not contents then return nil, message end
+  scene, message = rmsf.parse(contents.scene, file .. ": scene.rmsf", engine.breathe)
+  message = message or refuse_parts(engine, file, contents)
+  if message or not scene then return nil, message end
+  ---@cast scene rezmela.Scene
+  local width, depth = engine.land.terrain:size()
+  local fits, why = require("rezmela.land.clip").fits(contents.land or "", width, depth)
+  notes, message = keep_parts(engine, contents)
+  if not notes then return nil, message end
+  scene.land = fits and contents.land or nil
+  if contents.land and not fits then
+    table.insert(notes, ("Its land was left out: %s."):format(why))
+  end
+  local ok
+  ok, message = engine.scenes:write(name, scene)
+  return ok and notes, message
+end
+
+---@param engine rezmela.Engine
+---@param name string
+---@param bytes string
+---@return string[]? notes
+---@return string? message
+function sharing.unpack(engine, name, bytes)
+  local path = ("%s/.upload-%s"):format(
+    engine.scenes.folder,
+    core.system.hash(core.system.random(8))
+  )
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      os.remove(path)
+    end,
+  })
+  local ok, message = files.make_folder(engine.scenes.folder)
+  if ok then
+    ok, message = files.write(path, bytes)
+  end
+  if not ok then return nil, message end
+  return sharing.unpack_file(engine, name, path, tostring(name))
+end
+
+return sharing
