@@ -22,7 +22,7 @@
   X(system) \
   X(terrain) \
   X(token) \
-  X(vec) \
+  X(vec)
 
 /* clang-format on */
 

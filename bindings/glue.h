@@ -25,7 +25,8 @@ void *rz_take_box(lua_State *L, int index, const char *type);
 /* Raises "cannot <action>: <cause>" unless `status` is RZ_OK. For misuse and lack of memory. */
 void rz_check_status(lua_State *L, rz_status status, const char *action);
 
-/* Pushes nil and a message formatted as by lua_pushfstring, and returns 2. For a user's bad input. */
+/* Pushes nil and a message formatted as by lua_pushfstring, and returns 2. For a user's bad input.
+ */
 int rz_refuse(lua_State *L, const char *format, ...);
 
 #endif

@@ -7,7 +7,7 @@ self = nil
 
 ---The script's memory, and all that survives a reload or a restart. It may hold texts, numbers,
 ---booleans, vecs, items and tables of those.
----@type table<any, any>
+---@type table
 state = nil
 
 ---The script's handlers. Each runs to its end.

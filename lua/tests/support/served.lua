@@ -179,12 +179,16 @@ function Server:__close()
   self.process:close()
 end
 
-function served.start(folder, ...)
-  local process = client.spawn { served.COMMAND, "serve", folder, "--port", "0", ... }
+-- Waits for the link of a process that serves `folder`.
+function served.watch(folder, process)
   local link = process:read_line(30) or error("no link: " .. process:stderr())
   local server = { folder = folder, process = process, link = link, people = {} }
   server.port, server.owner = tonumber(link:match(":(%d+)/")), link:match("#(.*)")
   return setmetatable(server, Server)
+end
+
+function served.start(folder, ...)
+  return served.watch(folder, client.spawn { served.COMMAND, "serve", folder, "--port", "0", ... })
 end
 
 return served
