@@ -1,4 +1,4 @@
----What the rows of the benchmark share: scratch worlds, the floor, and how a figure is reported.
+---What the rows of the benchmark share: scratch worlds, and how a figure is reported.
 local core = require("rezmela.core")
 local testing = require("rezmela.testing")
 
@@ -12,30 +12,6 @@ local RUNS = 5
 function measure.percentile(samples, fraction)
   table.sort(samples)
   return samples[math.max(1, math.ceil(#samples * fraction))]
-end
-
----F: the seconds that one `pcall` of a counting handler takes, in a loop over `count` handlers.
----@param count integer
----@return number
-function measure.floor(count)
-  local handlers, samples = {}, {}
-  for i = 1, count do
-    local state = { count = 0 }
-    handlers[i] = function()
-      state.count = state.count + 1
-    end
-  end
-  local rounds = math.max(1, 500000 // count)
-  for run = 1, 2 * RUNS - 1 do
-    local start = measure.now()
-    for _ = 1, rounds do
-      for i = 1, count do
-        pcall(handlers[i])
-      end
-    end
-    samples[run] = (measure.now() - start) / rounds / count
-  end
-  return measure.percentile(samples, 0.5)
 end
 
 ---Calls `sample` several times, and returns what it returned each time.
@@ -60,7 +36,8 @@ end
 
 ---@param value number
 ---@return string
-local function figure(value)
+function measure.figure(value)
+  if math.type(value) == "integer" then return tostring(value) end
   return (value >= 100 and "%.0f" or value >= 10 and "%.1f" or "%.2f"):format(value)
 end
 
@@ -71,28 +48,12 @@ end
 ---@param budget? number The most that the median may be.
 ---@param note? string
 function measure.report(work, samples, unit, budget, note)
-  local median = measure.percentile(samples, 0.5)
+  local median, figure = measure.percentile(samples, 0.5), measure.figure
   local spread = #samples > 1 and figure(samples[1]) .. " to " .. figure(samples[#samples]) or ""
   local verdict = budget
     and ("%g %s: %s"):format(budget, unit, median <= budget and "met" or "MISSED")
   local line = "| %s | %s %s | %s | %s | %s |"
   print(line:format(work, figure(median), unit, spread, verdict or "", note or ""))
-end
-
----Prints seconds as multiples of the floor.
----@param work string
----@param samples number[] Seconds.
----@param floor number
----@param budget? number In F.
-function measure.report_in_floors(work, samples, floor, budget)
-  local note = ("%s µs; F = %.3f µs"):format(
-    figure(measure.percentile(samples, 0.5) * 1e6),
-    floor * 1e6
-  )
-  for i, seconds in ipairs(samples) do
-    samples[i] = seconds / floor
-  end
-  measure.report(work, samples, "F", budget, note)
 end
 
 ---@param count integer

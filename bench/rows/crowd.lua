@@ -1,4 +1,5 @@
 ---The cases in which work could grow with the square: one full cell, and one full channel.
+local Stopwatch = require("stopwatch")
 local measure = require("measure")
 local vec = require("rezmela").vec
 
@@ -11,7 +12,7 @@ local FILES = {
 
 ---@param count integer
 return function(count)
-  local floor, among = measure.floor(count), measure.count(count)
+  local stopwatch, among = Stopwatch.new(count), measure.count(count)
   local world <close> = measure.world(256, FILES)
   local adds = 0
   local watcher = world.property:watch {
@@ -20,32 +21,29 @@ return function(count)
     end,
   }
   assert(watcher:query(0, 0))
-  local cell = measure.repeated(function()
-    return measure.seconds(function()
-      local items = measure.fill(world, "Rock", count, 8 / math.sqrt(count))
-      for _, item in ipairs(items) do
-        item.pos = item.pos + vec(0, 0, 1)
-      end
-      world:advance(0)
-      for _, item in ipairs(items) do
-        item:remove()
-      end
-      world:advance(0)
-    end) / count
+  stopwatch:run(("Rez, move and remove, with %s in one cell"):format(among), nil, function()
+    adds = 0
+    local items = measure.fill(world, "Rock", count, 8 / math.sqrt(count))
+    for _, item in ipairs(items) do
+      item.pos = item.pos + vec(0, 0, 1)
+    end
+    world:advance(0)
+    for _, item in ipairs(items) do
+      item:remove()
+    end
+    world:advance(0)
+    assert(adds == 2 * count)
+    return count
   end)
-  assert(adds == 2 * count * #cell)
-  measure.report_in_floors(("Rez, move and remove, with %s in one cell"):format(among), cell, floor)
 
   local ears = measure.fill(world, "Ear", count)
-  local channel = measure.repeated(function()
-    return measure.seconds(function()
-      for _ = 1, 20 do
-        ears[1]:region_say(7, "hello")
-      end
-      world:advance(0.1)
-    end) / 20 / count
+  stopwatch:run(("Chat to one of %s listeners on one channel"):format(among), nil, function()
+    local before = ears[count].state.heard
+    for _ = 1, 20 do
+      ears[1]:region_say(7, "hello")
+    end
+    world:advance(0.1)
+    assert(ears[count].state.heard == before + 20)
+    return 20 * count
   end)
-  assert(ears[count].state.heard == 20 * #channel)
-  local work = ("Chat to one of %s listeners on one channel"):format(among)
-  measure.report_in_floors(work, channel, floor)
 end

@@ -1,19 +1,23 @@
 ---One heartbeat to one script. Each sample covers five seconds, so every `state` is saved in it.
+local Stopwatch = require("stopwatch")
 local measure = require("measure")
 
 local BEATS = 50
 
 ---@param count integer
 return function(count)
-  local floor = measure.floor(count)
+  local stopwatch, beats = Stopwatch.new(count), BEATS
   local world <close> = measure.world()
   local items = measure.fill(world, "Counter", count)
-  world:advance(5)
-  local samples = measure.repeated(function()
-    return measure.seconds(function()
+  world:advance(BEATS / 10)
+  local work = "One heartbeat, among " .. measure.count(count)
+  for _ = 1, count > 100000 and 2 or 7 do
+    stopwatch:time(work, function()
       world:advance(BEATS / 10)
-    end) / BEATS / count
-  end)
-  assert(items[count].state.count == BEATS * (#samples + 1))
-  measure.report_in_floors("One heartbeat, among " .. measure.count(count), samples, floor, 4)
+      return BEATS * count
+    end)
+    beats = beats + BEATS
+  end
+  assert(items[count].state.count == beats)
+  stopwatch:report(work, 4)
 end

@@ -5,14 +5,17 @@ local measure = require("measure")
 ---@param count integer
 return function(count)
   local world <close> = measure.world()
-  -- The first thousands also fill SQLite's cache, which does not grow with the world.
-  measure.fill(world, "Counter", 10000)
-  world:advance(5)
-  collectgarbage()
-  local before = core.system.resident()
-  measure.fill(world, "Counter", count)
-  world:advance(5)
-  collectgarbage()
-  local each = (core.system.resident() - before) / count / 1000
-  measure.report("Memory per scripted item, among " .. measure.count(count), { each }, "kB", 1.5)
+  local function add(items)
+    local before = core.system.resident()
+    measure.fill(world, "Counter", items)
+    world:advance(5)
+    collectgarbage()
+    return (core.system.resident() - before) / items / 1000
+  end
+  add(10000) -- The first thousands also fill SQLite's cache, which does not grow with the world.
+  local samples = measure.repeated(function()
+    return add(count)
+  end, count > 10000 and 3 or 7)
+  local work = ("Memory per scripted item, adding %s at a time"):format(measure.count(count))
+  measure.report(work, samples, "kB", 1.5)
 end

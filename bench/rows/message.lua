@@ -1,7 +1,10 @@
 ---One message, from a script's `send` to the end of its handler.
+local Stopwatch = require("stopwatch")
 local measure = require("measure")
 
 local FILES = {
+  -- A beat sends up to a million, which is more than a frame delivers by default.
+  ["Regions.ini"] = "[Relay]\nSizeX = 256\nSizeY = 256\nScriptFrameMessages = 1000000\n",
   ["library/Relay/model.lua"] = measure.FILES["library/Counter/model.lua"],
   ["library/Relay/script.lua"] = [[
     local next_item
@@ -21,17 +24,14 @@ local FILES = {
 ---Each item sends ten messages a beat to the next. The beat and the saving are counted in.
 ---@param count integer
 return function(count)
-  local floor = measure.floor(count)
-  local world <close> = measure.world(256, FILES)
+  local stopwatch = Stopwatch.new(count)
+  local world <close> = measure.world(nil, FILES)
   local middle = measure.fill(world, "Relay", count)[count // 2]
-  world:advance(1)
-  local samples = measure.repeated(function()
+  world:advance(0.5)
+  stopwatch:run("One message, among " .. measure.count(count), 5, function()
     local before = middle.state.count
-    local seconds = measure.seconds(function()
-      world:advance(count > 10000 and 1 or 5)
-    end)
-    return seconds / (middle.state.count - before) / count
+    world:advance(count > 10000 and 0.5 or 2)
+    return (middle.state.count - before) * count
   end)
   assert(not world.logged[1], world.logged[1])
-  measure.report_in_floors("One message, among " .. measure.count(count), samples, floor, 5)
 end

@@ -1,15 +1,16 @@
 ---Rezzing a scripted item, with its commit.
+local Stopwatch = require("stopwatch")
 local measure = require("measure")
 
 ---@param count integer
 return function(count)
-  local floor = measure.floor(count)
-  local samples = measure.repeated(function()
+  local stopwatch, work = Stopwatch.new(count), "Rez, among " .. measure.count(count)
+  for _ = 1, count > 10000 and 3 or 9 do
     collectgarbage()
     local world <close> = measure.world()
-    return measure.seconds(function()
-      measure.fill(world, "Counter", count)
-    end) / count
-  end)
-  measure.report_in_floors("Rez, among " .. measure.count(count), samples, floor, 150)
+    stopwatch:time(work, function()
+      return #measure.fill(world, "Counter", count)
+    end)
+  end
+  stopwatch:report(work, 150)
 end

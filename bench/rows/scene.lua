@@ -1,34 +1,40 @@
 ---A scene's way through controller, rezzor and icons: loading, opening, clearing and undoing.
+local Stopwatch = require("stopwatch")
 local measure = require("measure")
+
+local LOAD, OPEN = "Load a scene", "Close and open a world"
+local CLEAR, UNDO = "Clear a scene", "Undo the clearing"
 
 ---@param count integer
 return function(count)
-  local floor, times = measure.floor(count), { load = {}, open = {}, clear = {}, undo = {} }
+  local stopwatch, each =
+    Stopwatch.new(count), (" of %s objects, per object"):format(measure.count(count))
   for _ = 1, count > 10000 and 1 or 3 do
     collectgarbage()
     local world = measure.world(1024, { ["scenes/large.rmsf"] = measure.scene(count, 1024) })
-    local function step(name, expected, action)
-      table.insert(times[name], measure.seconds(action) / count)
+    local function step(work, expected, action)
+      stopwatch:time(work .. each, function()
+        action()
+        return count
+      end)
       assert(#world:items { name = "Rock" } == expected)
     end
-    step("load", count, function()
+    step(LOAD, count, function()
       assert(world:require("board"):load("large"))
     end)
-    step("open", count, function()
+    step(OPEN, count, function()
       world = world:restart()
       assert(#world:require("board"):objects() == count)
     end)
-    step("clear", 0, function()
+    step(CLEAR, 0, function()
       assert(world:require("board"):clear())
     end)
-    step("undo", count, function()
+    step(UNDO, count, function()
       assert(world:require("board"):undo())
     end)
     world:close()
   end
-  local each = (" of %s objects, per object"):format(measure.count(count))
-  measure.report_in_floors("Load a scene" .. each, times.load, floor, 1000)
-  measure.report_in_floors("Close and open a world" .. each, times.open, floor)
-  measure.report_in_floors("Clear a scene" .. each, times.clear, floor)
-  measure.report_in_floors("Undo the clearing" .. each, times.undo, floor)
+  for _, work in ipairs { LOAD, OPEN, CLEAR, UNDO } do
+    stopwatch:report(work .. each, work == LOAD and 1000 or nil)
+  end
 end

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { after, before, type TestContext, test } from "node:test";
 import type { Vec } from "../src/net/protocol.ts";
 import { Server, settled, shared, until, Viewers, type WorldOptions } from "./harness.ts";
+import { manyObjects } from "./many.ts";
 
 let viewers: Viewers;
 
@@ -59,23 +60,8 @@ test("an oblong region on a mountain has its corners where the world has them", 
 });
 
 test("10,000 objects of 50 kinds take at most 200 draw calls, shadows included", async (t) => {
-  const files: Record<string, string> = {};
-  for (let kind = 1; kind <= 50; kind++) {
-    files[`library/Kind ${kind}/model.lua`] = `return {
-      box { size = { 1, 1, ${1 + kind / 50} }, base = { 0, 0, 0 }, color = "wood" },
-      panel { name = "lamp", size = { 1, 1 }, pos = { 0, 0, 3 }, color = "white", glow = true },
-    }`;
-  }
-  const { page } = await enter(
-    t,
-    { init: ["--size", "256", "--terrain", "flat"], files },
-    `for index = 0, 9999 do
-      local pos = vec(3 + index % 100 * 2.5, 3 + index // 100 * 2.5, world.terrain:height(1, 1))
-      local item = world:rez("Kind " .. (index + index // 100) % 50 + 1, { pos = pos })
-      if index % 3 == 0 then item:part("lamp"):set { Color = "#ff0000", Turn = vec(0, 0, index) } end
-    end`,
-    "?quality=high",
-  );
+  const { options, setup } = manyObjects(10_000);
+  const { page } = await enter(t, options, setup, "?quality=high");
   const [items, calls] = await page.evaluate(() => [
     window.rezmela.items.length,
     window.rezmela.drawCalls,

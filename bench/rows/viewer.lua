@@ -1,0 +1,15 @@
+---The viewer in Chromium. viewer/tests/figures.ts takes the measurements.
+local measure = require("measure")
+
+---@param count integer
+return function(count)
+  local command = "cd viewer && node_modules/.bin/tsx tests/figures.ts " .. count
+  local output <close> = assert(io.popen(command))
+  local calls, viewer, all = output:read("n", "n", "n")
+  assert(all, "the viewer could not be measured")
+  local work = ("Viewer with %s objects of 50 kinds"):format(measure.count(count))
+  measure.report(work, { calls }, "draw calls", 200, "shadows included")
+  if count > 10000 then return end
+  local note = ("%.0f kB with land and models"):format(all / 1000)
+  measure.report("First download of the viewer", { viewer / 1000 }, "kB", 400, note)
+end
