@@ -72,6 +72,7 @@ function on.rez(info)
   jobs.recall(board)
   -- Tabs that run already have outlived a reset of this script, and will not subscribe again.
   for _, part in ipairs(self:parts()) do
+    ---@cast part rezmela.Item
     if part:script_state(part.name) then setting.subscribe(board, part) end
   end
 end

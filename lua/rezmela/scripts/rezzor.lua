@@ -58,7 +58,7 @@ end
 -- It answers another board only once its own has gone.
 function on.chat(_, speaker, text)
   local taken = state.board and state.board.exists and state.board ~= speaker
-  if taken or text ~= self.name then return end
+  if taken or text ~= self.name or not (speaker and speaker.exists) then return end
   state.board = speaker
   speaker:send("paired")
 end

@@ -130,7 +130,8 @@ end
 
 local function start_modules(board, names)
   local root, running = world:item(board.info.layer), {}
-  for _, name in ipairs(root and names or {}) do
+  if not root then return end
+  for _, name in ipairs(names) do
     if name:find("^board_") then
       running[name] = board.modules[name] or root:part("tabs"):add_part(tab(name, board.info))
     end

@@ -1,5 +1,43 @@
 -- A map for everyone. A click takes the visitor there, and leaves them a way back.
 local ABOVE_HEAD = vec(0, 0, 2.8)
+local SEARCH_RADIUS, SEARCH_STEP = 30, 2 -- Metres.
+local STEP_OVER, ELBOW_ROOM = 1, 0.5 -- Metres.
+
+local function is_inside(item, point)
+  local bounds, scale = item.bounds, item.scale
+  if not bounds or item.audience or item:get("Phantom") then return false end
+  local at = (point - item.pos):rotated(vec(0, 0, -item.rot.z))
+  local room = vec(ELBOW_ROOM, ELBOW_ROOM)
+  local min, max = bounds.min * scale - room, bounds.max * scale + room
+  local covered = at.x > min.x and at.x < max.x and at.y > min.y and at.y < max.y
+  return covered and max.z - at.z > STEP_OVER
+end
+
+local function on_surface(x, y)
+  local width, depth = world.terrain:size()
+  x, y = math.min(math.max(x, 0), width), math.min(math.max(y, 0), depth)
+  return vec(x, y, math.max(world.terrain:height(x, y), world.water))
+end
+
+local function is_clear(point, items)
+  for _, item in ipairs(items) do
+    if is_inside(item, point) then return false end
+  end
+  return true
+end
+
+-- The map shows no buildings, so a click may well fall inside one.
+local function landing_near(pos)
+  local wanted = on_surface(pos.x, pos.y)
+  local items = world:items { near = wanted, radius = SEARCH_RADIUS }
+  for distance = 0, SEARCH_RADIUS / 2, SEARCH_STEP do
+    for degrees = 0, 315, 45 do
+      local point = on_surface((pos + vec(0, -distance):rotated(vec(0, 0, degrees))):unpack())
+      if is_clear(point, items) then return point end
+    end
+  end
+  return wanted
+end
 
 function on.rez(board)
   state.board, state.returns = board, {}
@@ -27,8 +65,7 @@ function on.touch(touch)
     return visitor:tell("You cannot teleport just now.", "warning")
   end
   local trip = { visitor = visitor, pos = visitor.pos, heading = visitor.heading }
-  local ground = math.max(world.terrain:height(pos.x, pos.y), world.water)
-  local moved, message = visitor:teleport(vec(pos.x, pos.y, ground))
+  local moved, message = visitor:teleport(landing_near(pos))
   if not moved then return visitor:tell(message, "warning") end
   self:set("Value", false, visitor)
   on.leave(visitor)

@@ -164,7 +164,7 @@ end
 ---@param name string
 function builders.pick(board, builder, name)
   local kind, message = kinds.existing(board, name)
-  if not kind then return builder.visitor:tell(message, "warning") end
+  if not kind then return builder.visitor:tell(assert(message), "warning") end
   builders.select(board, builder, {})
   builders.point(board, nil)
   builders.use(board, builder, "place")

@@ -157,7 +157,7 @@ end
 ---@param board rezmela.Controller
 ---@param _ rezmela.Item The icon.
 ---@param id integer Of its object.
----@param touch rezmela.Touch
+---@param touch table A copy of the touch.
 function gestures.on_icon(board, _, id, touch)
   local builder, entry = board.builders[touch.visitor.key], board.by_id[id]
   touch.object = id

@@ -52,7 +52,7 @@ end
 
 ---@param board rezmela.Controller
 ---@param serial integer
----@param wanted rezmela.BoardSetting
+---@param wanted? rezmela.BoardSetting
 function history.write_setting(board, serial, wanted)
   store:set(step_name(board, serial), wanted)
 end

@@ -19,7 +19,7 @@ function kinds.get(board, name)
   local kind = board.kinds[name]
   if kind then return kind end
   local entry, message = world.library:get(name)
-  kind = entry
+  kind = entry --[[@as rezmela.BoardKind?]]
     or { name = name, missing = message, card = {}, settings = {}, bounds = PLACEHOLDER_BOUNDS }
   board.kinds[name] = kind
   return kind

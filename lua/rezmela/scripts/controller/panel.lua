@@ -119,8 +119,9 @@ function panel.build(board)
   local done = button("done", "Done", nil, "Escape", "normal")
   bar.parts = { turning(board.card), placing_controls(), selection_controls(), done }
   assert(map:add_part(bar))
-  board.parts = { camera = world:create { name = "camera", able = "Camera", audience = "builder" } }
-  local parts = root:parts()
+  local camera = assert(world:create { name = "camera", able = "Camera", audience = "builder" })
+  local parts = root:parts() --[=[@as rezmela.Item[]]=]
+  board.parts = { camera = camera }
   for index = first, #parts do
     board.parts[parts[index].name] = parts[index]
   end
@@ -133,6 +134,13 @@ local function hint_for(board, builder)
   elseif builder.lent then
     return builder.lent.hint or ""
   elseif builder.tool == "place" then
+    if
+      builder.row
+      and not builder.heading
+      and kinds.heading(kinds.get(board, builder.picked)) ~= 0
+    then
+      return ("Drag to lay a row: %s. They face to the right of the drag."):format(builder.picked)
+    end
     local hint = builder.row and "Drag to lay a row: %s. A click places one."
       or "Click to place: %s."
     return hint:format(builder.picked)
@@ -167,7 +175,7 @@ local function show_controls(board, builder)
   end
   local tool, _, only = builder.tool, next(builder.selection)
   local picked = tool == "place" and not builder.lent and kinds.get(board, builder.picked).card
-  local configurable = builder.count == 1 and kinds.get(board, only.item.name).settings[1]
+  local configurable = only and builder.count == 1 and kinds.get(board, only.item.name).settings[1]
   show("hint", { Text = hint_for(board, builder) })
   show("select", { Pressed = tool == "select" })
   show("box", { Pressed = tool == "box" })
