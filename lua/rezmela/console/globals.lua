@@ -55,6 +55,8 @@ function globals.new(engine, terminal, variables)
   end
   env._G, env.arg = env, nil
   env.world, env.vec, env.timer = engine.world, core.vec, new_timer(engine)
+  local dispatcher = engine.runtime.dispatcher
+  env.heartbeat = { interval = dispatcher.interval, target_interval = dispatcher.target_interval }
   add_loaders(env)
 
   function env.print(...)

@@ -61,11 +61,11 @@ function World:items(filter) end
 ---@class rezmela.Filter
 ---@field name? string Exact.
 ---@field near? rezmela.Vec
----@field radius? number
+---@field radius? number Without it, any distance will do.
 ---@field layer? string
 ---@field transient? boolean Whether unstored items count. Unless given, they do if a name is.
 
----Finds an item by its id or its unique key.
+---Finds an item by its id or its unique key. An object script finds no interface element.
 ---```lua
 ---assert(world:item(self.id) == self)
 ---```

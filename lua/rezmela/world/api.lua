@@ -27,8 +27,8 @@ local function check_filter(filter)
     if not FILTERS[key] then error(values.show(key) .. " is not a filter", 0) end
   end
   local near, radius = filter.near, filter.radius
-  if (near or radius) and not (core.is_vec(near) and type(radius) == "number" and radius >= 0) then
-    error("near (a vec) and radius (metres, not negative) go together", 0)
+  if radius and not (core.is_vec(near) and type(radius) == "number" and radius >= 0) then
+    error("radius is metres from near, which is a vec", 0)
   end
   return filter
 end
@@ -40,7 +40,7 @@ end
 
 function object.items(engine, given)
   local filter, items = check_filter(given), engine.items
-  local name, layer, near = filter.name, filter.layer, filter.near
+  local name, layer, near = filter.name, filter.layer, filter.radius and filter.near
   local unstored = filter.transient or name and filter.transient == nil
   local found
   if near then
@@ -62,15 +62,15 @@ function object.items(engine, given)
 end
 
 function object.item(engine, which)
-  local unique = engine.items.uniques[which]
-  if unique then return unique.handle end
   local id = type(which) == "string" and tonumber(which:match("^item%-(%d+)$") or which) or which
-  return engine.items:handle(id)
+  local item = engine.items.uniques[which] or engine.items:get(id)
+  -- An object must not come across the interface, which it could then break by mistake.
+  return item and (not item.ables.has.Element or engine:is_privileged()) and item.handle or nil
 end
 
 function object.visitors(engine, given)
   local filter, handles = check_filter(given), {}
-  for i, visitor in ipairs(engine.visitors:present(filter.near, filter.radius)) do
+  for i, visitor in ipairs(engine.visitors:present(filter.radius and filter.near, filter.radius)) do
     handles[i] = visitor.handle
   end
   return handles

@@ -240,13 +240,17 @@ function Engine.open(folder, options)
   return nil, message
 end
 
----Raises if the running script is an object's.
----@param what string
-function Engine:need_privilege(what)
+---False while an object's script is running.
+---@return boolean
+function Engine:is_privileged()
   local _, _, source = self.runtime:current()
-  if source and source.level == "object" then
-    error(what .. " is for the scripts in scripts/ and the console", 0)
-  end
+  return not source or source.level ~= "object"
+end
+
+---@param what string Names what is refused.
+function Engine:need_privilege(what)
+  if self:is_privileged() then return end
+  error(what .. " is for the scripts in scripts/ and the console", 0)
 end
 
 ---Runs somebody's request and what follows from it, and returns what `action` returned.

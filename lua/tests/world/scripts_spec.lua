@@ -133,12 +133,14 @@ describe("an object's script", function()
             function() store:set("a", 1) end,
             function() require("tool").flood() end,
             function() os.exit() end,
+            function() world:item("tools"):remove() end,
           } do print((pcall(attempt))) end
         end]],
       { ["scripts/tool.lua"] = "return { flood = function() world.water = 30 end }" }
     )
+    world:create { able = "Panel", unique = "tools" }
     world:join("Ana"):touch(world:rez("Thing"))
-    assert.equal(("false "):rep(14), table.concat(world.logged, " ") .. " ")
+    assert.equal(("false "):rep(15), table.concat(world.logged, " ") .. " ")
   end)
 
   it("that rezzes itself is stopped, and all of it goes with the first", function()
