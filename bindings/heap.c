@@ -11,7 +11,10 @@ enum { POOLED = false };
 enum { POOLED = true };
 #endif
 
-enum { PAUSE = 200 }; /* A cycle starts once the heap is this percentage of what was live. */
+/* A cycle starts once the heap is PAUSE percent of what was live, and then visits about SPEED
+ * values for each one allocated. At Lua's own speed of 100, a whole cycle would fall into one busy
+ * frame. */
+enum { PAUSE = 200, SPEED = 4 };
 
 static rz_pool pool;
 static lua_Alloc allocate_outside; /* For large blocks, and those older than the pool. */
@@ -31,7 +34,7 @@ static void *allocate(void *data, void *block, size_t old_size, size_t size) {
 
 void rz_heap_install(lua_State *L) {
   /* The interpreter starts in generational mode, whose major collections stop the world. */
-  lua_gc(L, LUA_GCINC, PAUSE, 0, 0);
+  lua_gc(L, LUA_GCINC, PAUSE, SPEED, 0);
   void *data;
   allocate_outside = lua_getallocf(L, &data);
   if (POOLED) lua_setallocf(L, allocate, data);

@@ -11,7 +11,7 @@ enum { PATCH = 16, PATCHES_ACROSS = RZ_TILE / PATCH, PATCHES = PATCHES_ACROSS * 
 typedef struct tile {
   size_t owners;
   int32_t base[PATCHES];
-  uint16_t *high[PATCHES];
+  uint16_t **high; /* By patch; NULL if none has any. */
   uint16_t low[RZ_TILE_POINTS];
 } tile;
 
@@ -61,16 +61,19 @@ rz_rect rz_tile_bounds(int column, int row) {
 
 static void release(tile *held) {
   if (!held || --held->owners > 0) return;
-  for (int patch = 0; patch < PATCHES; patch++) free(held->high[patch]);
+  for (int patch = 0; held->high && patch < PATCHES; patch++) free(held->high[patch]);
+  free(held->high);
   free(held);
 }
+
+static inline bool is_wide(const tile *held, int patch) { return held->high && held->high[patch]; }
 
 static inline int32_t ground_point(const ground *from, int x, int y) {
   const tile *held = from->tile;
   if (!held) return from->level;
   int patch = patch_of(x, y);
   int32_t height = held->base[patch] + held->low[y * RZ_TILE + x];
-  if (held->high[patch]) height += held->high[patch][y % PATCH * PATCH + x % PATCH] << 16;
+  if (is_wide(held, patch)) height += held->high[patch][y % PATCH * PATCH + x % PATCH] << 16;
   return height;
 }
 
@@ -85,6 +88,7 @@ static bool pack_patch(tile *into, int patch, const int32_t *points) {
   /* Spare range is left on both sides, so that setting one point seldom needs a new base. */
   int spare = UINT16_MAX - (most - least);
   int32_t base = into->base[patch] = least - larger(spare, 0) / 2;
+  if (spare < 0 && !into->high && !(into->high = calloc(PATCHES, sizeof *into->high))) return false;
   if (spare < 0 && !(into->high[patch] = malloc(sizeof(uint16_t) * PATCH * PATCH))) return false;
   for (int y = 0; y < PATCH; y++)
     for (int x = 0; x < PATCH; x++) {
@@ -174,7 +178,7 @@ size_t rz_terrain_memory(const rz_terrain *terrain) {
     const tile *held = terrain->grounds[index].tile;
     bytes += sizeof(ground) + sizeof(change_bounds) + sizeof(int) + (held ? sizeof *held : 0);
     for (int patch = 0; held && patch < PATCHES; patch++)
-      if (held->high[patch]) bytes += sizeof(uint16_t) * PATCH * PATCH;
+      if (is_wide(held, patch)) bytes += sizeof(uint16_t) * PATCH * PATCH;
   }
   return bytes;
 }
@@ -295,7 +299,7 @@ rz_status rz_terrain_set(rz_terrain *terrain, int x, int y, double height) {
   int index = index_of(terrain, x, y), east = x % RZ_TILE, north = y % RZ_TILE;
   int patch = patch_of(east, north);
   tile *held = terrain->grounds[index].tile;
-  bool writable = held && held->owners == 1 && !held->high[patch];
+  bool writable = held && held->owners == 1 && !is_wide(held, patch);
   int32_t rise = writable ? to_centimetres(height) - held->base[patch] : -1;
   if (rise < 0 || rise > UINT16_MAX)
     return rz_terrain_fill(terrain, (rz_rect){x, y, x + 1, y + 1}, height);

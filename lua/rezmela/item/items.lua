@@ -38,6 +38,8 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field ables rezmela.Ables
 ---@field class any The runtime's class of item handles.
 ---@field stored table<integer, rezmela.Item>
+---@field order integer[] The ids of `stored`, rising, among them `removed` that have gone.
+---@field removed integer
 ---@field unstored table<integer, rezmela.Item>
 ---@field gone table<integer, rezmela.Item> Removed ones that somebody still holds.
 ---@field uniques table<string, rezmela.ItemRecord>
@@ -70,6 +72,8 @@ function Items.new(engine)
     engine = engine,
     ables = Ables.new(),
     stored = {},
+    order = {},
+    removed = 0,
     unstored = {},
     gone = setmetatable({}, { __mode = "v" }),
     uniques = {},
@@ -124,11 +128,14 @@ end
 ---@param unstored? boolean Whether to mix in the others.
 ---@return rezmela.Item[]
 function Items:all(unstored)
-  local found = {}
-  for _, group in ipairs { self.stored, unstored and self.unstored or nil } do
-    for id in pairs(group) do
-      found[#found + 1] = id
-    end
+  local found, stored, order = {}, self.stored, self.order
+  for i = 1, #order do
+    local handle = stored[order[i]]
+    if handle then found[#found + 1] = unstored and order[i] or handle end
+  end
+  if not unstored then return found end
+  for id in pairs(self.unstored) do
+    found[#found + 1] = id
   end
   table.sort(found)
   for i, id in ipairs(found) do
@@ -215,7 +222,7 @@ function Items:enter(item)
   local handle = dispatcher.handle(self.class, item.id, item)
   item.handle = handle
   if item.stored then
-    self.stored[item.id] = handle
+    self.stored[item.id], self.order[#self.order + 1] = handle, item.id
     dispatcher.set_stored(handle, true)
   else
     self.unstored[item.id] = handle
@@ -289,6 +296,17 @@ function Items:view(item, visitor)
   return item.views[visitor]
 end
 
+---Counts a stored item that has gone, and drops such ids from `order` once they are half of it.
+function Items:count_removal()
+  self.removed = self.removed + 1
+  if self.removed * 2 < #self.order then return end
+  local order = {}
+  for _, id in ipairs(self.order) do
+    if self.stored[id] then order[#order + 1] = id end
+  end
+  self.order, self.removed = order, 0
+end
+
 ---Takes one item out of every table that knows it.
 ---@param item rezmela.ItemRecord
 function Items:forget(item)
@@ -301,7 +319,10 @@ function Items:forget(item)
   for visitor in pairs(item.views or NONE) do
     visitor.viewed[item] = nil
   end
-  if item.stored then engine.storage:removed(item) end
+  if item.stored then
+    engine.storage:removed(item)
+    self:count_removal()
+  end
   if item.ables.has.Instanceable then engine.property:remove(id) end
   if self.unzoned[id] then
     self.unzoned[id] = nil
