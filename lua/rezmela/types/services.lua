@@ -108,6 +108,18 @@ function Library:check() end
 ---@return any info_or_message With `warnings`, and `suggested_scale` if its size is absurd.
 function Library:add_model(name, bytes, scale) end
 
+---The height of an object's lowest floor over a point, in the model's own axes, that has so many
+---metres free above it. Nil if that is the ground. A model.glb counts as its box.
+---```lua
+---assert(world.library:floor("School", vec(0, 3), 2) < 1)
+---```
+---@param name string
+---@param point rezmela.Vec
+---@param headroom number
+---@return number? height
+---@return string? message
+function Library:floor(name, point, headroom) end
+
 ---@class rezmela.LibraryEntry
 ---@field name string
 ---@field card table<string, any> The values of its config.ini.

@@ -201,6 +201,14 @@ local function fields_of(engine, privileged)
       return require("rezmela.world.sharing")[name](engine, ...)
     end
   end
+  function fields.library.floor(_, name, point, headroom)
+    if not (core.is_vec(point) and type(headroom) == "number") then
+      error("floor takes a name, a vec and a number of metres", 0)
+    end
+    local object, message = engine.catalog:object(name, true)
+    if not object then return nil, message end
+    return object:floor(point, headroom)
+  end
   function fields.library.check()
     return require("rezmela.world.check").findings(engine)
   end

@@ -185,6 +185,17 @@ function Object:to_glb()
   return self.glb
 end
 
+---The height at which something stands over a point of the model. A .glb counts as its box.
+---@param point rezmela.Vec
+---@param headroom number
+---@return number?
+function Object:floor(point, headroom)
+  local model = self:model()
+  if not model.source then return model.bounds.max.z end
+  local format = require("rezmela.formats.model")
+  return format.floor(assert(format.parse(model.source, self.script)), point.x, point.y, headroom)
+end
+
 ---Gives the Displayable the properties of the model as it now is.
 function Object:describe()
   local shown, model = assert(self.shown), self:model()

@@ -6,6 +6,8 @@ local placing = {}
 
 local MAX_ROW = 500
 local DIP = 0.25 -- Metres. An upright object spans a hollow that is deeper.
+local HEADROOM = 1.8 -- Metres. Nothing is put under a table.
+local UPRIGHT = math.cos(math.rad(30))
 local TOUCHING = 0.01 -- Metres.
 local SUPPORT_RADIUS = 30 -- Metres within which to look for something to stand on.
 
@@ -65,6 +67,14 @@ function placing.on_ground(board, kind, point, heading, size)
   return vec(x, y, z), tilted(normal, heading)
 end
 
+---A bridge's deck, a hall's floor or a house's roof. What lies on its side counts as its box.
+local function floor_of(item, point, headroom)
+  if vec(0, 0, 1):rotated(item.rot).z < UPRIGHT then return point.z end
+  local at = (point - item.pos):rotated(vec(0, 0, -item.rot.z)) / item.scale
+  local height = world.library:floor(item.name, at, headroom / item.scale)
+  return height and item.pos.z + (vec(at.x, at.y, height) * item.scale):rotated(item.rot).z
+end
+
 ---Stands an object on another, or beside it if the click missed what could carry it.
 ---@param board rezmela.Controller
 ---@param kind rezmela.BoardKind
@@ -77,7 +87,9 @@ function placing.on_object(board, kind, below, point, heading)
   local lower, rot = kinds.get(board, below.name), below.rot
   local carries = not (lower.card.Phantom or kind.card.Center or is_plant(lower) and is_plant(kind))
   if not (carries and placing.covers(board, below, point)) then return nil end
-  local pos = vec(point.x, point.y, math.max(point.z, world.terrain:height(point.x, point.y)))
+  local z = floor_of(below, point, math.max(kind.bounds.max.z, HEADROOM))
+  if not z then return nil end
+  local pos = vec(point.x, point.y, math.max(z, world.terrain:height(point.x, point.y)))
   heading = heading or rot.z
   return pos, kind.card.Vertical and vec(0, 0, heading) or vec(rot.x, rot.y, heading)
 end
