@@ -1,4 +1,5 @@
--- Two road modules long. Its ends meet a road, and its hump is gentle enough to walk over.
+-- Three road modules long, so that on the 10 m grid its ends meet a road. Its hump is gentle enough
+-- to walk over.
 local function rise(x)
   return 0.7 * (1 + math.cos(x * math.pi / 10))
 end
@@ -29,7 +30,16 @@ for x = -10, 10, 2 do
   table.insert(masonry, { x, rise(x) - 0.1 })
 end
 
+local approach = group {
+  pos = { 12.5, 0, -1 },
+  mirror = "x",
+  box { size = { 5, 7, 1.08 }, base = { 0, 0, 0 }, color = "asphalt" },
+  box { size = { 5, 1.5, 1.2 }, base = { 0, 4.25, 0 }, mirror = "y", color = "stone" },
+  box { size = { 2.5, 0.16, 0.02 }, base = { 0, 0, 1.08 }, color = "white" },
+}
+
 return {
+  approach,
   extrude { outline = masonry, width = 10.8, color = "stone" },
   extrude { outline = ring, width = 11, color = "grey" },
   extrude { outline = band(-0.1, 0.08), width = 7, color = "asphalt" },
