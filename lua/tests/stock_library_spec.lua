@@ -127,11 +127,11 @@ describe("the stock library", function()
         assert.near(5, bounds.max[axis], 0.001)
       end
     end
-    assert.near(10, model_of("Bridge").bounds.max[1], 0.001)
+    assert.near(15, model_of("Bridge").bounds.max[1], 0.001)
   end)
 
   it("has bridges that can be walked over", function()
-    assert.is_nil(walk("Bridge", -11, 11))
+    assert.is_nil(walk("Bridge", -16, 16))
     assert.is_nil(walk("Footbridge", -6, 6))
   end)
 

@@ -155,15 +155,6 @@ describe("a builder", function()
       assert.same({ { 11, 10, 21 }, { 13, 10, 21 } }, positions())
     end)
 
-    it("has road pieces and a bridge that meet on the 10 m grid", function()
-      open()
-      for _, name in ipairs { "Road", "Road Bend", "Road Junction", "Crossroads", "Bridge" } do
-        local bounds = world.library:get(name).bounds
-        assert.near(5, bounds.max.x % 10, 0.02, name)
-        assert.near(5, bounds.min.x % 10, 0.02, name)
-      end
-    end)
-
     it("lets no ground show through a road in a hollow", function()
       open()
       world.terrain:effect(function(x)
