@@ -1,4 +1,6 @@
 ---Replaces the code of running scripts: of all of them, or of none.
+local sandbox = require("rezmela.script.sandbox")
+
 local reload = {}
 
 ---Notes the contents of `value` and of the tables in it.
@@ -38,7 +40,7 @@ end
 ---@param scripts rezmela.Script[]
 ---@return true? ok
 ---@return string? message
-function reload.replace(runtime, scripts)
+local function replace(runtime, scripts)
   local dispatcher, supervisor = runtime.dispatcher, runtime.supervisor
   local replaced, contents, failure = {}, {}, nil
   for index, script in ipairs(scripts) do
@@ -72,10 +74,71 @@ end
 
 ---@param runtime rezmela.Runtime
 ---@param scripts rezmela.Script[]
-function reload.start(runtime, scripts)
+local function start(runtime, scripts)
   for _, script in ipairs(scripts) do
     runtime.dispatcher.call(script, "start")
   end
+end
+
+---Replaces the code of all the instances of `source`, or of none, then calls `on.start` in each.
+---@param runtime rezmela.Runtime
+---@param source rezmela.Source
+---@param text string
+---@param path string?
+---@return true? ok
+---@return string? message
+function reload.source(runtime, source, text, path)
+  local chunk, syntax_error = sandbox.compile(path or source.path, text)
+  if not chunk then return nil, syntax_error end
+  local scripts, old_chunk, old_path = runtime:instances(source), source.chunk, source.path
+  source.chunk, source.path = chunk, path or old_path
+  local ok, message = replace(runtime, scripts)
+  if not ok then
+    source.chunk, source.path = old_chunk, old_path
+    return nil, message
+  end
+  runtime.supervisor:pardon(source)
+  start(runtime, scripts)
+  return true
+end
+
+---Reloads every script that uses the module, directly or not, or none of them.
+---@param runtime rezmela.Runtime
+---@param name string
+---@return true? ok
+---@return string? message
+function reload.module(runtime, name)
+  local chunk, syntax_error = runtime.modules:compile(name)
+  if not chunk then return nil, syntax_error end
+  local sources, put_back = runtime.modules:forget(name)
+  local scripts = {}
+  for _, source in ipairs(sources) do
+    local instances = runtime:instances(source)
+    table.move(instances, 1, #instances, #scripts + 1, scripts)
+  end
+  local ok, message = replace(runtime, scripts)
+  if not ok then
+    put_back()
+    return nil, message
+  end
+  for _, source in ipairs(sources) do
+    runtime.supervisor:pardon(source)
+  end
+  start(runtime, scripts)
+  return true
+end
+
+---Starts the script afresh with its state, as a reload does.
+---@param runtime rezmela.Runtime
+---@param script rezmela.Script
+---@return true? ok
+---@return string? message
+function reload.resume(runtime, script)
+  local ok, message = replace(runtime, { script })
+  if not ok then return nil, message end
+  runtime.supervisor:pardon((select(2, runtime.dispatcher.info(script))))
+  start(runtime, { script })
+  return true
 end
 
 return reload

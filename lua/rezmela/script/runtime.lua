@@ -7,9 +7,9 @@ local Tasks = require("rezmela.script.tasks")
 local core = require("rezmela.core")
 local globals = require("rezmela.script.globals")
 local limits = require("rezmela.script.limits")
-local memory = require("rezmela.script.memory")
 local reload = require("rezmela.script.reload")
 local sandbox = require("rezmela.script.sandbox")
+local usage = require("rezmela.script.usage")
 
 ---One compiled file, of which any number of scripts are instances.
 ---@class rezmela.Source
@@ -38,28 +38,26 @@ local sandbox = require("rezmela.script.sandbox")
 ---@field set? fun(record: any, key: any, value: any, handle: rezmela.Handle)
 ---@field describe? fun(record: any, handle: rezmela.Handle): string
 
----@class rezmela.ScriptUsage
----@field seconds number Processor time so far, by sampling.
----@field bytes integer An estimate of the memory held.
----@field timers integer
----@field listeners integer
----@field heartbeat boolean
-
 ---@class rezmela.Runtime
 ---@field realtime boolean Whether the wall clock may cut a frame's work short.
 ---@field timer table The scripts' `timer`; what the framework starts with it belongs to no script.
 ---@field dispatcher rezmela.core.Dispatcher
 ---@field supervisor rezmela.script.Supervisor
 ---@field modules rezmela.script.Modules
----@field private tasks rezmela.script.Tasks
+---@field tasks rezmela.script.Tasks
 ---@field cleanups rezmela.script.Cleanups
 ---@field limits table<string, number>
----@field private metatables table<string, table> Of the environments of each level.
+---@field metatables table<string, table> Of the environments of each level.
 ---@field private store_for fun(name: string): any
 ---@field private tracers table<rezmela.Handle, function>
 ---@field private first_class table?
 local Runtime = { record = core.dispatcher.record, pose = core.dispatcher.pose }
 Runtime.__index = Runtime
+
+Runtime.reload = reload.source
+Runtime.reload_module = reload.module
+Runtime.resume = reload.resume
+Runtime.usage = usage.of
 
 -- The dispatcher's own functions, as methods. types/core/dispatcher.lua describes them.
 ---@param name string
@@ -109,7 +107,7 @@ function Runtime:connect(hooks, resolve)
   hooks.timer = { __name = "timer", __index = { cancel = self.dispatcher.cancel } }
 
   function hooks.weigh(script)
-    self:check_memory(script)
+    usage.check_memory(self, script)
   end
 
   function hooks.trace(handle, ...)
@@ -311,52 +309,6 @@ function Runtime:charge(kind)
   return self.dispatcher.charge_chat()
 end
 
----Replaces the code of all the instances of `source`, or of none, then calls `on.start` in each.
----@param source rezmela.Source
----@param text string
----@param path string?
----@return true? ok
----@return string? message
-function Runtime:reload(source, text, path)
-  local chunk, syntax_error = sandbox.compile(path or source.path, text)
-  if not chunk then return nil, syntax_error end
-  local scripts, old_chunk, old_path = self:instances(source), source.chunk, source.path
-  source.chunk, source.path = chunk, path or old_path
-  local ok, message = reload.replace(self, scripts)
-  if not ok then
-    source.chunk, source.path = old_chunk, old_path
-    return nil, message
-  end
-  self.supervisor:pardon(source)
-  reload.start(self, scripts)
-  return true
-end
-
----Reloads every script that uses the module, directly or not, or none of them.
----@param name string
----@return true? ok
----@return string? message
-function Runtime:reload_module(name)
-  local chunk, syntax_error = self.modules:compile(name)
-  if not chunk then return nil, syntax_error end
-  local sources, restore = self.modules:forget(name)
-  local scripts = {}
-  for _, source in ipairs(sources) do
-    local instances = self:instances(source)
-    table.move(instances, 1, #instances, #scripts + 1, scripts)
-  end
-  local ok, message = reload.replace(self, scripts)
-  if not ok then
-    restore()
-    return nil, message
-  end
-  for _, source in ipairs(sources) do
-    self.supervisor:pardon(source)
-  end
-  reload.start(self, scripts)
-  return true
-end
-
 ---Returns the console's instance of a module. Raises if it is missing or fails.
 ---@param name string
 ---@return any
@@ -369,70 +321,6 @@ end
 ---@param why string?
 function Runtime:suspend(script, why)
   self.supervisor:suspend(script, why or "stopped")
-end
-
----Starts the script afresh with its state, as a reload does.
----@param script rezmela.Script
----@return true? ok
----@return string? message
-function Runtime:resume(script)
-  local ok, message = reload.replace(self, { script })
-  if not ok then return nil, message end
-  self.supervisor:pardon((select(2, self.dispatcher.info(script))))
-  reload.start(self, { script })
-  return true
-end
-
----@private
----@param script rezmela.Script
----@return integer own The bytes that the script holds.
----@return integer shared The bytes of the modules that it uses.
-function Runtime:weigh(script)
-  local _, source = self.dispatcher.info(script)
-  local seen, modules = {}, {}
-  for _, value in pairs(self.metatables[source.level].__index) do
-    seen[value] = true
-  end
-  if source.store then seen[source.store] = true end
-  for _, name in ipairs(self.modules:used_by(source)) do
-    table.insert(modules, (self.modules.loaded[name] or {})[source.level])
-  end
-  local shared = memory.weigh(modules, seen, self.tasks.waiting)
-  local _, roots = self.dispatcher.usage(script)
-  table.insert(roots, self.dispatcher.environment(script))
-  return memory.weigh(roots, seen, self.tasks.waiting), shared
-end
-
----@private
----@param script rezmela.Script
-function Runtime:check_memory(script)
-  local _, source = self.dispatcher.info(script)
-  local limit = self.limits[source.level .. "_memory"]
-  local own, shared = 0, 0
-  -- The walk is slow, and needless while all of Lua's memory is within one script's limit.
-  if collectgarbage("count") / 1024 > limit then
-    own, shared = self:weigh(script)
-  end
-  local megabytes = (self.dispatcher.weighed(script, own, own + shared) + shared) / 2 ^ 20
-  if megabytes <= limit then return end
-  local reason = ("for holding %.0f kB of memory, where %.0f kB are allowed"):format(
-    megabytes * 1024,
-    limit * 1024
-  )
-  self.supervisor:convict({ script }, source.path .. ": suspended " .. reason, reason)
-end
-
----@param script rezmela.Script
----@return rezmela.ScriptUsage
-function Runtime:usage(script)
-  local seconds, timers, listeners, heartbeat = self.dispatcher.usage(script)
-  return {
-    seconds = seconds,
-    bytes = self:weigh(script),
-    timers = #timers,
-    listeners = listeners,
-    heartbeat = heartbeat,
-  }
 end
 
 ---Calls `observer("in" | "out", event, ...)` for what the item sends, and for its events other than
