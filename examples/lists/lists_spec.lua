@@ -25,6 +25,19 @@ describe("the example Lists", function()
     return texts
   end
 
+  it("can be copied into a running world, and deleted from one that began with it", function()
+    local running <close> = testing.world()
+    for _, name in ipairs { "scripts/teleporter.lua", "scripts/object_picker.lua" } do
+      local file <close> = assert(io.open(HERE .. "/" .. name))
+      running:write(name, file:read("a"))
+      world:write(name, nil)
+    end
+    local cal = running:join("Cal", "builder")
+    assert(cal:find("places") and cal:find("found"))
+    assert(bea:find("teleport map") and rows(bea, "thumbnails")[1])
+    assert.same({}, running.logged)
+  end)
+
   describe("object picker", function()
     local function press(name, action)
       assert(bea:touch(bea:find("found"), { value = name, action = action }))
@@ -90,7 +103,7 @@ describe("the example Lists", function()
       ana.visitor.can_teleport = false
       ana:touch(ana:find("places"), { value = "Harbour | east" })
       assert.equal(before, ana.visitor.pos)
-      assert.same({ "Teleporting is switched off." }, ana.heard)
+      assert.same({ "You cannot teleport just now." }, ana.heard)
     end)
 
     it("lets only builders forget a place, and they can undo it", function()
@@ -106,7 +119,10 @@ describe("the example Lists", function()
     it("keeps places with the scene, and passes over a line that is no place", function()
       local board = world:require("board")
       assert(board:save("coast"))
-      world:write("scenes/odd.rmsf", "RMSF,1\n!place\n!place|Nowhere|1e999|2|3\n!place|Hill|1|2|3\n")
+      world:write(
+        "scenes/odd.rmsf",
+        "RMSF,1\n!place\n!place|Nowhere|1e999|2|3\n!place|Hill|1|2|3\n"
+      )
       assert(board:load("odd"))
       assert.same({ "Hill" }, rows(ana, "places"))
       assert(board:load("coast"))

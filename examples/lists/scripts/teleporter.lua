@@ -2,6 +2,7 @@
 -- scene, `!place|NAME|X|Y|Z`, so places are saved, loaded, cleared and undone with it.
 local LONGEST_NAME = 60
 
+local board = self.param
 local places = {} ---@type table<string, rezmela.Vec> Counted from the board's origin.
 
 local function sorted_names()
@@ -29,7 +30,7 @@ local function change(visitor, name, pos)
   end
   if pos then add(name, pos) end
   local request = { visitor = visitor, label = "Places", lines = { ["!place"] = lines } }
-  assert(world:item(state.layer)):send("edit", request)
+  assert(world:item(board.layer)):send("edit", request)
 end
 
 ---Gives builders the controls that change the list.
@@ -41,19 +42,15 @@ local function equip(visitor)
   self:part("places"):set("Actions", builds and { forget } or nil, visitor)
 end
 
-function on.rez(board)
-  state.layer, state.origin = board.layer, board.origin
-end
-
 function on.start()
-  self:set { Title = "Places", Icon = "pin" }
+  self:set { Dock = "drawer", Title = "Places", Icon = "pin" }
   self:add_part { name = "places", able = "Grid", Look = "list", Placeholder = "No places yet." }
   self:add_part { name = "name here", able = "Button", Text = "Name this spot", Hidden = true }
   world:subscribe("join", "visitor")
   for _, visitor in ipairs(world:visitors()) do
     equip(visitor)
   end
-  assert(world:item(state.layer)):send("subscribe")
+  assert(world:item(board.layer)):send("subscribe")
 end
 
 on.join, on.visitor = equip, equip
@@ -80,14 +77,14 @@ function on.touch(touch)
     local field = { name = "name", label = "Name", max = LONGEST_NAME }
     visitor:ask({ title = "Name this spot", fields = { field } }, function(reply)
       local name = reply and reply.values.name or ""
-      if name ~= "" then change(visitor, name, visitor.pos - state.origin) end
+      if name ~= "" then change(visitor, name, visitor.pos - board.origin) end
     end)
   elseif place and touch.action == "forget" then
     change(visitor, touch.value, nil)
-  elseif place and not visitor.can_teleport then
-    visitor:tell("Teleporting is switched off.", "warning")
+  elseif place and (visitor.frozen or not visitor.can_teleport) then
+    visitor:tell("You cannot teleport just now.", "warning")
   elseif place then
-    local arrived, why = visitor:teleport(state.origin + place)
+    local arrived, why = visitor:teleport(board.origin + place)
     if not arrived then visitor:tell(why or "You cannot go there.", "warning") end
   end
 end

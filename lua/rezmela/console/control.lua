@@ -70,17 +70,8 @@ end
 function control.reset(engine, terminal, which, name)
   local scripts = target.some(engine, which, name)
   for _, script in ipairs(scripts) do
-    local handle, source = engine.runtime:script_info(script)
-    local item = handle and Runtime.record(handle)
-    if item and item.phase ~= "SHUTDOWN" then
-      local is_main = engine.sources:find(item) == script
-      engine.runtime:detach(script)
-      -- Its on.rez will make them again.
-      for _, made in pairs(is_main and item.made or {}) do
-        if not made.root then engine.items:remove(made) end
-      end
-      engine.sources:add(item, source.name, item.param)
-    end
+    local restart = engine.sources:withdraw(script)
+    restart()
   end
   report(terminal, "reset", #scripts)
 end

@@ -241,6 +241,10 @@ function getters.maker(_, item)
   return item.maker and item.maker.handle
 end
 
+function getters.param(_, item)
+  return item.param
+end
+
 function getters.suspended(engine, item)
   return engine.sources:trouble(item)
 end

@@ -28,7 +28,7 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field parts? table<integer, rezmela.ItemRecord> Of a root: by link number.
 ---@field last_link? integer
 ---@field waiting? table<string, table> Scripts that could not load yet, each with its param.
----@field param? any Of an unstored item: what on.rez got, for a reset from the console.
+---@field param? any Of an unstored item: what on.rez got.
 ---@field leaving? true Its removal has begun.
 ---@field on_remove? fun()
 ---@field on_touch? fun(touch: rezmela.Touch): true?, string? Takes the place of its scripts.

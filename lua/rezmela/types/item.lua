@@ -16,6 +16,7 @@
 ---@field link integer
 ---@field root rezmela.Item The root of its linkset.
 ---@field maker? rezmela.Item The item with which it will go.
+---@field param any What its `on.rez` got. A stored item does not keep it, and has nil.
 ---@field suspended? string Why one of its scripts is not running.
 ---@field audience? string|rezmela.Visitor Who alone sees it. Object scripts cannot assign it.
 ---@field state table<any, any> The state of its script. Not for object scripts.

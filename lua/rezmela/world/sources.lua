@@ -7,6 +7,7 @@ local files = require("rezmela.files")
 ---@field compiled any The runtime's source. It is empty until the file has loaded once.
 ---@field text? string The code that runs.
 ---@field found? boolean Whether there is a file, sound or not.
+---@field standing_in? boolean Whether that code is a world's replacement for a stock script.
 
 ---@class rezmela.Sources
 ---@field engine rezmela.Engine
@@ -16,6 +17,7 @@ local files = require("rezmela.files")
 ---@field lent table<any, true> The scripts whose state the console may still hold.
 ---@field lately_lent table<integer, any> The last few of those.
 ---@field loans integer
+---@field strangers table<any, true> The scripts of unstored items whose on.rez was a stand-in's.
 local Sources = {}
 Sources.__index = Sources
 
@@ -34,6 +36,7 @@ function Sources.new(engine, stock_only)
     loans = 0,
     lately_lent = {},
     lent = setmetatable({}, { __mode = "k" }),
+    strangers = setmetatable({}, { __mode = "k" }),
   }, Sources)
 end
 
@@ -48,6 +51,7 @@ end
 ---@param name any
 ---@return string? path As messages show it.
 ---@return string? text
+---@return boolean? standing_in
 function Sources:read(name)
   if type(name) ~= "string" or not name:find("^[%w_][%w_.-]*$") then return nil end
   local path, watched = "scripts/" .. name:gsub("%.", "/") .. ".lua", self.engine.watched
@@ -55,7 +59,7 @@ function Sources:read(name)
   if stock and self.stock_only then return path, stock end
   local own, message = watched:read(self.engine.folder .. "/" .. path, path, MAX_BYTES)
   if message then self.engine.problems:set(path, message) end
-  if own or stock then return path, without_mark(own or stock) end
+  if own or stock then return path, without_mark(own or stock), own ~= nil and stock ~= nil end
   return nil
 end
 
@@ -86,11 +90,12 @@ end
 ---@return string path
 ---@return string? text Nil if there is no such file.
 ---@return "object"|"system" level
+---@return boolean? standing_in
 function Sources:locate(name)
   local object_name = name:match("^library/(.*)")
   if not object_name then
-    local path, text = self:read(name)
-    return path or ("scripts/%s.lua"):format(name), text, "system"
+    local path, text, standing_in = self:read(name)
+    return path or ("scripts/%s.lua"):format(name), text, "system", standing_in
   end
   local object = assert(self.engine.catalog:object(object_name, true))
   return name .. "/script.lua", without_mark(object:read("script.lua", MAX_BYTES)), "object"
@@ -102,11 +107,11 @@ function Sources:get(name)
   local source = self.by_name[name]
   if source then return source end
   local runtime = self.engine.runtime
-  local path, text, level = self:locate(name)
+  local path, text, level, standing_in = self:locate(name)
   local compiled, message = runtime:compile(name, path, text or "", level)
   source =
     { compiled = compiled or runtime:compile(name, path, "", level), text = compiled and text }
-  source.found, self.by_name[name] = text ~= nil, source
+  source.found, source.standing_in, self.by_name[name] = text ~= nil, standing_in, source
   self.engine.problems:set(path, message)
   return source
 end
@@ -145,7 +150,9 @@ function Sources:start(item, names, param)
     local name = names[i]
     local source = self:get(name)
     if source.text then
-      scripts[#scripts + 1] = self:attach(item, name, {})
+      local script = self:attach(item, name, {})
+      if script and source.standing_in and not item.stored then self.strangers[script] = true end
+      scripts[#scripts + 1] = script
     elseif not item.object or name ~= item.object.script or source.found then
       item.waiting = item.waiting or {}
       item.waiting[name] = { core.pack.encode(param) and param }
@@ -202,6 +209,37 @@ function Sources:catch_up(item)
   end
 end
 
+---Ends a script and removes what it rezzed. Returns what starts it again, as on a new item.
+---@param script any
+---@return fun()
+function Sources:withdraw(script)
+  local engine = self.engine
+  local handle, source = engine.runtime:script_info(script)
+  local item = handle and engine.runtime.record(handle)
+  if not item or item.phase == "SHUTDOWN" then
+    return function() end
+  end
+  local is_main = self:find(item) == script
+  engine.runtime:detach(script)
+  for _, made in pairs(is_main and item.made or {}) do
+    if not made.root then engine.items:remove(made) end
+  end
+  return function()
+    self:add(item, source.name, item.param)
+  end
+end
+
+---A stock script that comes back can do nothing with a state that its stand-in began.
+---@param source rezmela.ScriptFile
+---@return fun()[] restarts
+function Sources:withdraw_strangers(source)
+  local restarts = {}
+  for _, script in ipairs(self.engine.runtime:instances(source.compiled)) do
+    if self.strangers[script] then restarts[#restarts + 1] = self:withdraw(script) end
+  end
+  return restarts
+end
+
 ---Runs a script's file again if it has changed. A broken one leaves the old code running.
 ---@param name string
 ---@param force? boolean Even if it has not changed.
@@ -210,8 +248,10 @@ end
 function Sources:refresh(name, force)
   local engine, source = self.engine, self.by_name[name]
   if not source then return true end
-  local path, text = self:locate(name)
+  local path, text, _, standing_in = self:locate(name)
   source.found = text ~= nil
+  local stock_is_back = source.standing_in and not standing_in and text ~= source.text
+  local restarts = stock_is_back and self:withdraw_strangers(source) or {}
   local ok, message = true, nil ---@type true?, string?
   if text ~= source.text or force then
     ok, message = engine.runtime:reload(source.compiled, text or "", path)
@@ -221,9 +261,14 @@ function Sources:refresh(name, force)
     path,
     message and source.text and message .. "; the old code runs on" or message
   )
-  if not ok then return nil, message end
   local revived = text and not source.text
-  source.text = text
+  if ok then
+    source.text, source.standing_in = text, standing_in
+  end
+  for _, restart in ipairs(restarts) do
+    restart()
+  end
+  if not ok then return nil, message end
   if revived then
     for _, item in
       ipairs(engine.items:select(function(item)

@@ -48,6 +48,23 @@ describe("the board's scripts", function()
     assert.same({}, world.logged)
   end)
 
+  it("each come back in working order when a world that began with another deletes it", function()
+    local stock = rig.open().scripts:list()
+    rig.world:close()
+    for _, name in ipairs(stock) do
+      local path = "scripts/" .. name .. ".lua"
+      if name ~= "board" and name ~= "delegated" then
+        local world <close> = require("rezmela.testing").world { files = { [path] = "" } }
+        local ana = support.builder(world)
+        world:write(path, nil)
+        world:advance(2.1)
+        ana:pick("Rock")
+        ana:click(9, 9)
+        assert.same({ name, 1, {} }, { name, #ana:icons(), world.logged })
+      end
+    end
+  end)
+
   it("rebuild the icons at a start", function()
     local _, board = rig.open { ["scenes/a.rmsf"] = support.scene("Rock", 600) }
     board:load("a")
