@@ -18,6 +18,6 @@ files["**/library/*/model.lua"] = {
 }
 files["**/*_spec.lua"] = { std = "+busted" }
 files["lua/tests"] = { std = "+busted" }
-for _, definitions in ipairs { "types", "lua/rezmela/types" } do
+for _, definitions in ipairs { "types", "lua/rezmela/types", "lua/rezmela/stubs" } do
   files[definitions] = { unused = false, unused_args = false, allow_defined_top = true }
 end

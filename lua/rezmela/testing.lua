@@ -100,8 +100,10 @@ end
 function testing.world(options)
   options = options or {}
   local scratch = new_scratch()
-  for _, name in ipairs(options.from and { "library", "scripts", "scenes", "images" } or {}) do
-    copy_folder(options.from .. "/" .. name, scratch.path .. "/" .. name)
+  -- So the spec of an ejected object tests the copy, and not the stock one.
+  local from = options.from or files.is_file("world.db") and "."
+  for _, name in ipairs(from and { "library", "scripts", "scenes", "images" } or {}) do
+    copy_folder(from .. "/" .. name, scratch.path .. "/" .. name)
   end
   for path, bytes in pairs(options.files or {}) do
     put_file(scratch.path .. "/" .. path, bytes)

@@ -31,13 +31,13 @@ end
 ]]
 
 TEMPLATES["script_spec.lua"] = [[
--- Run `busted --lua=lua5.4 library` in the world's folder.
+-- Run `busted` in the world's folder.
 local testing = require("rezmela.testing")
 local vec = require("rezmela").vec
 
 describe(NAME, function()
   it("lights up when it is touched", function()
-    local world <close> = testing.world { from = "." }
+    local world <close> = testing.world()
     local ana = world:join("Ana")
     local item = assert(world:rez(NAME, { pos = ana.visitor.pos + vec(2, 0, 0) }))
 
@@ -64,6 +64,8 @@ return {
     if files.is_folder(files.home .. "/library/" .. args.name) then
       io.stderr:write(('This takes the place of the stock "%s" in this world.\n'):format(args.name))
     end
+    ok, message = require("rezmela.world.tooling").provide(args.dir)
+    if not ok then return nil, message end
     ok, message = files.make_folder(folder)
     for _, name in ipairs { "model.lua", "script.lua", "script_spec.lua" } do
       local text = TEMPLATES[name]:gsub("NAME", { NAME = ("%q"):format(args.name) })

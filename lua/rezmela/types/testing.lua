@@ -2,7 +2,8 @@
 
 ---What `require("rezmela.testing").world` takes.
 ---@class rezmela.TestOptions
----@field from? string A world whose library, scripts, scenes and images are copied.
+---@field from? string A world whose library, scripts, scenes and images are copied. Unless
+---given, the current folder if it is a world.
 ---@field files? table<string, string> Further files, by their paths in the world.
 ---@field example? string
 ---@field size? integer

@@ -5,6 +5,7 @@ local core = require("rezmela.core")
 local files = require("rezmela.files")
 local regions = require("rezmela.formats.regions")
 local spelling = require("rezmela.spelling")
+local tooling = require("rezmela.world.tooling")
 
 local folder = {}
 
@@ -59,31 +60,13 @@ local function gather(path, contents, prefix)
   end
 end
 
----The files from which an editor learns the script API.
----@return string[]
-local function definitions()
-  local paths = { "types", "scripts", "land", "auth.lua", "property.lua", "watcher.lua" }
-  for i, path in ipairs(paths) do
-    paths[i] = files.home .. "/" .. path
-  end
-  return paths
-end
-
 ---@param path string
 ---@param wanted rezmela.NewWorld
 ---@return table<string, string>? contents By relative path.
 ---@return string? message
 local function plan(path, wanted)
-  local contents = {
-    ["controller.ini"] = CONTROLLER,
-    ["library/Objects.txt"] = "",
-    [".luarc.json"] = core.json.encode {
-      ["runtime.version"] = "Lua 5.4",
-      ["runtime.path"] = { "scripts/?.lua", "?.lua" },
-      ["workspace.library"] = definitions(),
-      ["diagnostics.disable"] = { "duplicate-set-field" },
-    } .. "\n",
-  }
+  local contents = tooling.files()
+  contents["controller.ini"], contents["library/Objects.txt"] = CONTROLLER, ""
   if wanted.example then
     local names = folder.examples()
     if not files.is_file(("%s/%s/%s"):format(EXAMPLES, wanted.example, SETUP)) then

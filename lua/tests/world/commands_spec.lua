@@ -1,3 +1,4 @@
+local client = require("tests.support.client")
 local files = require("tests.support.files")
 local lfs = require("lfs")
 local served = require("tests.support.served")
@@ -88,21 +89,25 @@ describe("the command", function()
     fails(1, "script%.lua was copied from the stock version, which has changed", "check", world)
   end)
 
-  it("new starts an object whose own spec passes", function()
+  local function busted()
+    local unset =
+      { LUA_PATH = false, LUA_CPATH = false, LUA_PATH_5_4 = false, LUA_CPATH_5_4 = false }
+    local process <close> = client.spawn({ "busted" }, { cwd = world, env = unset })
+    return process:read_all(60)
+  end
+
+  it("new starts an object whose spec passes under a plain `busted`", function()
+    os.remove(world .. "/.busted")
     succeeds("new", world, 'Street "Lamp"')
     succeeds("check", world)
-    local root = lfs.currentdir()
-    local busted <close> = require("tests.support.client").spawn(
-      { "busted", "--lua=lua5.4", "library" },
-      {
-        cwd = world,
-        env = {
-          LUA_PATH_5_4 = ("%s/lua/?.lua;%s/lua/?/init.lua;;"):format(root, root),
-          LUA_CPATH_5_4 = root .. "/build/lib/?.so;;",
-        },
-      }
-    )
-    assert.matches("1 success / 0 failures / 0 errors", busted:read_all(60))
+    assert.matches("1 success / 0 failures / 0 errors", busted())
+  end)
+
+  it("an ejected object's spec tests the world's copy", function()
+    succeeds("eject", world, "Sign")
+    assert.matches(" 0 failures / 0 errors", busted())
+    files.write(world .. "/library/Sign/script.lua", "")
+    assert.matches(" [1-9] failures? /", busted())
   end)
 
   it("import and export say which kinds of file they know", function()

@@ -1,5 +1,5 @@
 local testing = require("rezmela.testing")
-local vec = require("rezmela.core").vec
+local vec = require("rezmela").vec
 
 describe("Helicopter", function()
   local world

@@ -1,0 +1,67 @@
+---The files that tell a scripter's editor and busted where this installation is.
+local core = require("rezmela.core")
+local files = require("rezmela.files")
+
+local tooling = {}
+
+local DEFINITIONS =
+  { "types", "stubs", "scripts", "land", "auth.lua", "property.lua", "watcher.lua" }
+
+local LUARC = [[
+{
+  "runtime.version": "Lua 5.4",
+  "runtime.path": ["scripts/?.lua", "?.lua"],
+  "diagnostics.disable": ["duplicate-set-field"],
+  "workspace.checkThirdParty": false,
+  "workspace.library": [
+    %s,
+    "${3rd}/busted/library",
+    "${3rd}/luassert/library"
+  ]
+}
+]]
+
+local BUSTED = [[
+-- Lets `busted`, run in this folder, test the objects in library/.
+return {
+  _all = {
+    lua = "lua5.4",
+    lpath = %q,
+    cpath = %q,
+  },
+  default = { ROOT = { "library" } },
+}
+]]
+
+---@return table<string, string> contents By their names in a world's folder.
+function tooling.files()
+  local definitions = {}
+  for index, path in ipairs(DEFINITIONS) do
+    definitions[index] = core.json.encode(files.home .. "/" .. path)
+  end
+  local modules = files.home:match("^(.*)/")
+  local compiled = files.absolute(assert(package.searchpath("rezmela.core", package.cpath)))
+  return {
+    [".luarc.json"] = LUARC:format(table.concat(definitions, ",\n    ")),
+    [".busted"] = BUSTED:format(
+      ("%s/?.lua;%s/?/init.lua"):format(modules, modules),
+      (compiled:gsub("rezmela/core(%.%w+)$", "?%1"))
+    ),
+  }
+end
+
+---Writes those that a world lacks.
+---@param folder string
+---@return true? ok
+---@return string? message
+function tooling.provide(folder)
+  for name, text in pairs(tooling.files()) do
+    if not files.is_file(folder .. "/" .. name) then
+      local ok, message = files.write(folder .. "/" .. name, text)
+      if not ok then return nil, message end
+    end
+  end
+  return true
+end
+
+return tooling
