@@ -202,6 +202,15 @@ static int store_open(lua_State *L) {
   return 3;
 }
 
+static int store_copy(lua_State *L) {
+  const char *path = check_path(L, 1), *target = check_path(L, 2);
+  char error[RZ_STORE_ERROR_SIZE];
+  if (rz_store_copy(path, target, error) != RZ_OK)
+    return rz_refuse(L, "%s: cannot be copied: %s", path, error);
+  lua_pushboolean(L, 1);
+  return 1;
+}
+
 int rz_open_store(lua_State *L) {
   static const luaL_Reg methods[] = {{"put_item", store_put_item},
                                      {"drop_item", store_drop_item},
@@ -216,7 +225,7 @@ int rz_open_store(lua_State *L) {
                                      {"backup", store_backup},
                                      {"check", store_check},
                                      {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"open", store_open}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"open", store_open}, {"copy", store_copy}, {NULL, NULL}};
   rz_define_type(L, STORE_TYPE, methods, store_close);
   luaL_newlib(L, functions);
   return 1;

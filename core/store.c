@@ -18,7 +18,7 @@
 /* Changed pages leave the cache early only while a large commit or a backup runs. */
 #define HOLD_PAGES "PRAGMA cache_spill = 999999999;"
 #define SPILL_PAGES "PRAGMA cache_spill = 1;"
-enum { LARGE_COMMIT = 256 << 10 };
+enum { LARGE_COMMIT = 256 << 10, COPY_PATIENCE_MS = 5000 };
 
 /* MIGRATIONS[n] turns format n into format n + 1. To change the format, add a step and raise
  * RZ_STORE_FORMAT. Records keep a rowid because their values can be large. */
@@ -57,6 +57,7 @@ struct rz_store {
   rz_stage stage;
   size_t played; /* How much of the stage the open transaction holds. */
   bool retrying;
+  const char *next_step; /* One more migration, or NULL. */
   rz_lock lock;
   char path[PATH_MAX], error[RZ_STORE_ERROR_SIZE];
 };
@@ -273,13 +274,29 @@ rz_status rz_store_backup(rz_store *store, const char *path) {
   return error ? fail(store, RZ_ERR_IO, strerror(error)) : RZ_OK;
 }
 
+static int latest_format(const rz_store *store) {
+  return RZ_STORE_FORMAT + (store->next_step ? 1 : 0);
+}
+
 static rz_status migrate(rz_store *store, long format) {
   char finish[96];
   snprintf(finish, sizeof finish, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-           APPLICATION_ID, RZ_STORE_FORMAT);
+           APPLICATION_ID, latest_format(store));
   rz_status status = execute(store, "BEGIN");
-  while (status == RZ_OK && format < RZ_STORE_FORMAT) status = execute(store, MIGRATIONS[format++]);
+  for (; status == RZ_OK && format < latest_format(store); format++)
+    status = execute(store, format < RZ_STORE_FORMAT ? MIGRATIONS[format] : store->next_step);
   return status == RZ_OK ? execute(store, finish) : status;
+}
+
+static rz_status upgrade(rz_store *store, long format) {
+  char path[PATH_MAX + 32], cause[RZ_STORE_ERROR_SIZE];
+  snprintf(path, sizeof path, "%s.format-%ld", store->path, format);
+  rz_status status = rz_store_backup(store, path);
+  if (status == RZ_OK) return migrate(store, format);
+  memcpy(cause, store->error, sizeof cause);
+  snprintf(store->error, sizeof store->error, "the backup before its upgrade failed (%.200s)",
+           cause);
+  return status;
 }
 
 static rz_status connect_to(rz_store *store, const char *path) {
@@ -316,10 +333,10 @@ static rz_status recognize(rz_store *store, long *format) {
   if (status != RZ_OK) return status;
   *format = strtol(answer, NULL, 10);
   if (*format < 1) return foreign(store);
-  if (*format <= RZ_STORE_FORMAT) return examine(store, "PRAGMA quick_check(1)");
+  if (*format <= latest_format(store)) return examine(store, "PRAGMA quick_check(1)");
   snprintf(store->error, sizeof store->error,
            "the file has format %ld, and this RezMela reads up to %d; a newer RezMela is needed",
-           *format, RZ_STORE_FORMAT);
+           *format, latest_format(store));
   return RZ_ERR_FORMAT;
 }
 
@@ -333,7 +350,7 @@ static rz_status start(rz_store *store) {
                           "PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 4194304;"
                           "PRAGMA secure_delete = FAST;" HOLD_PAGES);
   if (status == RZ_OK) status = recognize(store, &format);
-  if (status == RZ_OK && format < RZ_STORE_FORMAT) status = migrate(store, format);
+  if (status == RZ_OK && format < latest_format(store)) status = upgrade(store, format);
   for (int i = 0; status == RZ_OK && i < STATEMENTS; i++)
     status = status_of(store,
                        sqlite3_prepare_v2(store->db, SQL[i].text, -1, &store->statements[i], NULL));
@@ -360,10 +377,39 @@ static rz_status open_file(rz_store *store, const char *path) {
 }
 
 rz_status rz_store_open(const char *path, rz_store **out, char error[RZ_STORE_ERROR_SIZE]) {
+  return rz_store_open_next(path, NULL, out, error);
+}
+
+rz_status rz_store_open_next(const char *path, const char *step, rz_store **out,
+                             char error[RZ_STORE_ERROR_SIZE]) {
   rz_store *store = calloc(1, sizeof *store);
+  if (store) store->next_step = step;
   rz_status status = store ? open_file(store, path) : RZ_ERR_MEMORY;
   *out = status == RZ_OK ? store : NULL;
   if (status == RZ_OK) return RZ_OK;
+  snprintf(error, RZ_STORE_ERROR_SIZE, "%s", store ? store->error : rz_status_text(status));
+  rz_store_close(store);
+  return status;
+}
+
+/* A reader of a write-ahead log sees one commit throughout, and needs no claim on the file. */
+static rz_status copy_file(rz_store *store, const char *path, const char *target) {
+  int error = rz_file_resolve(path, store->path);
+  if (error) return fail(store, RZ_ERR_IO, strerror(error));
+  rz_status status = connect_to(store, store->path);
+  if (status != RZ_OK) return status;
+  sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+  sqlite3_busy_timeout(store->db, COPY_PATIENCE_MS);
+  long format = 0;
+  status = recognize(store, &format);
+  if (status != RZ_OK) return status;
+  sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+  return rz_store_backup(store, target);
+}
+
+rz_status rz_store_copy(const char *path, const char *target, char error[RZ_STORE_ERROR_SIZE]) {
+  rz_store *store = calloc(1, sizeof *store);
+  rz_status status = store ? copy_file(store, path, target) : RZ_ERR_MEMORY;
   snprintf(error, RZ_STORE_ERROR_SIZE, "%s", store ? store->error : rz_status_text(status));
   rz_store_close(store);
   return status;

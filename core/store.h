@@ -37,8 +37,17 @@ typedef enum rz_store_action {
 
 /* Opens the file, or creates it for its owner alone. On RZ_OK the caller releases *out with
  * rz_store_close. Otherwise *out is NULL, `error` says why and the file is untouched: RZ_ERR_BUSY
- * if it is open in any process, RZ_ERR_FORMAT if it is damaged, foreign or of a newer format. */
+ * if it is open in any process, RZ_ERR_FORMAT if it is damaged, foreign or of a newer format.
+ * A file of an older format N is copied to "<path>.format-N", and then brought up to date. */
 rz_status rz_store_open(const char *path, rz_store **out, char error[RZ_STORE_ERROR_SIZE]);
+
+/* Opens as a later version would, whose next format is made by the SQL in `step`. For tests. */
+rz_status rz_store_open_next(const char *path, const char *step, rz_store **out,
+                             char error[RZ_STORE_ERROR_SIZE]);
+
+/* Makes a backup, as rz_store_backup does, of the last commit to a file that may be open in another
+ * process. That process is not held up, and the format stays as it is. */
+rz_status rz_store_copy(const char *path, const char *target, char error[RZ_STORE_ERROR_SIZE]);
 
 /* Discards what is staged. Accepts NULL. */
 void rz_store_close(rz_store *store);

@@ -72,5 +72,12 @@ local store = {}
 ---@return "busy"? code If it is already open, in this process or another.
 function store.open(path) end
 
+---Backs up the last commit to a store that may be open in another process, without holding it up.
+---@param path string
+---@param target string
+---@return true? ok
+---@return string? message
+function store.copy(path, target) end
+
 ---@class rezmela.core
 ---@field store rezmela.core.store
