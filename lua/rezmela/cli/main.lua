@@ -17,6 +17,8 @@ main.commands = {
   "import",
   "export",
   "resize",
+  "backup",
+  "restore",
   "check",
   "eject",
   "new",
