@@ -33,8 +33,6 @@ function FileWatch:noticed(folder, name)
   name = name or ""
   local own = name:find("^world%.db") or name:find("console")
   if own and folder == self.engine.folder then return end
-  -- If a folder was replaced, its watch died with it.
-  self.places[folder .. "/" .. name] = nil
   self:poll_within(SETTLING)
 end
 
@@ -43,13 +41,14 @@ function FileWatch:due()
   return self.engine.watched.grown and 0 or self.poll_at
 end
 
-function FileWatch:follow_places()
+---@param renew boolean Whether to watch again what is watched already.
+function FileWatch:follow_places(renew)
   local places = self.engine.watched:places()
   for place in pairs(self.places) do
     if not places[place] then self.net:unwatch(place) end
   end
   for place in pairs(places) do
-    if not self.places[place] then
+    if renew or not self.places[place] then
       local ok, message = self.net:watch(place)
       if not ok and not self.deaf then
         self.deaf = true
@@ -62,12 +61,13 @@ function FileWatch:follow_places()
 end
 
 function FileWatch:frame()
-  local polling = core.system.now() >= self.poll_at
-  if polling then
+  if core.system.now() >= self.poll_at then
+    -- A watch stays with the old folder when that, or any folder above it, has been replaced.
+    self:follow_places(true)
     self.poll_at = math.huge
     reload.poll(self.engine)
   end
-  if polling or self.engine.watched.grown then self:follow_places() end
+  if self.engine.watched.grown then self:follow_places(false) end
   if self.deaf then self:poll_within(DEAF_PERIOD) end
 end
 
