@@ -49,6 +49,7 @@ function entry.admit(session, hello)
   local name, cause = Visitors.check_name(claims.name or hello.name)
   if not name then return claims.name and "token" or "name", cause end
   local person = { key = claims.subject or Visitors.new_key(), name = name, role = claims.role }
+  person.expires = claims.expires
   if not claims.subject then
     pass, why = engine.auth:issue {
       role = claims.role,

@@ -173,6 +173,14 @@ function World:log(level, text) end
 ---@return integer
 function World:time() end
 
+---Erases the place, team and rights of everybody who is not in the world now. A removal or a
+---granted role stays. Not for object scripts.
+---```lua
+---print(world:forget_visitors(), "people forgotten")
+---```
+---@return integer count
+function World:forget_visitors() end
+
 ---Where the world is served, or nil if it is not. Not for object scripts.
 ---```lua
 ---local address = world:address()

@@ -2,6 +2,7 @@
 local Runtime = require("rezmela.script.runtime")
 local audience = require("rezmela.item.audience")
 local core = require("rezmela.core")
+local remembered = require("rezmela.visitor.remembered")
 local values = require("rezmela.item.values")
 
 ---Carries the protocol's messages to one person.
@@ -17,6 +18,7 @@ local values = require("rezmela.item.values")
 ---@field name string
 ---@field role string
 ---@field granted? string A role given here, which counts before the token's.
+---@field expires? integer When the last of their passes ends, in Unix seconds.
 ---@field team? string
 ---@field frozen boolean
 ---@field muted boolean
@@ -45,6 +47,7 @@ local values = require("rezmela.item.values")
 ---@field moved table<rezmela.VisitorRecord, true> Since the last tick.
 ---@field unsaved table<rezmela.VisitorRecord, true> Those whose stored place is out of date.
 ---@field next_save number
+---@field pruned? integer The day on which old rows were last dropped.
 local Visitors = {}
 Visitors.__index = Visitors
 
@@ -53,9 +56,6 @@ local SAVE_PERIOD = 3
 local TOP_SPEED, STRIDE_SECONDS = 30, 2 -- Metres a second, which is more than flying.
 local MAX_NAME = 64
 local MAX_ALTITUDE = 20000
-
-local KEPT =
-  { "name", "granted", "team", "frozen", "muted", "can_fly", "can_teleport", "heading", "flying" }
 
 ---Stands in for the client of one who has none at the moment.
 ---@type rezmela.Client
@@ -139,19 +139,14 @@ end
 
 ---@param visitor rezmela.VisitorRecord
 function Visitors:remember(visitor)
-  local row = { pos = visitor.handle.pos, seen = os.time() }
-  for _, key in ipairs(KEPT) do
-    row[key] = visitor[key]
-  end
-  self.engine.store:put("visitors", visitor.key, core.pack.encode(row))
+  remembered.write(self.engine.store, visitor)
   self.unsaved[visitor] = nil
 end
 
 ---@param key string
 ---@return table row What is remembered of that person; empty if nothing is.
 function Visitors:recall(key)
-  local bytes = self.engine.store:get("visitors", key)
-  return bytes and core.pack.decode(bytes) or {}
+  return remembered.read(self.engine.store, key)
 end
 
 ---Puts an avatar at the nearest place within the region.
@@ -179,7 +174,7 @@ function Visitors:arrival()
   return start + core.vec(distance * math.cos(angle), distance * math.sin(angle), 0)
 end
 
----@param person { key: string, name: string, role: string }
+---@param person { key: string, name: string, role: string, expires: integer? }
 ---@return rezmela.VisitorRecord
 function Visitors:add(person)
   local engine, row = self.engine, self:recall(person.key)
@@ -198,10 +193,11 @@ function Visitors:add(person)
     inside = {},
     dialogs = {},
   }
-  for _, key in ipairs(KEPT) do
+  for _, key in ipairs(remembered.FIELDS) do
     if row[key] ~= nil then visitor[key] = row[key] end
   end
   visitor.name, visitor.role = person.name, visitor.granted or person.role
+  visitor.expires = math.max(visitor.expires or 0, person.expires or 0)
   visitor.handle = engine.runtime:handle(self.class, visitor.id, visitor)
   self:place(visitor, self:above_ground(row.pos or self:arrival()))
   self:broadcast(Visitors.avatar_message(visitor))
@@ -209,13 +205,14 @@ function Visitors:add(person)
   self.list[#self.list + 1], self.by_key[person.key], self.by_id[visitor.id] =
     visitor, visitor, visitor
   self:remember(visitor)
+  remembered.prune(self)
   engine.events:raise("join", visitor.handle)
   engine.log:write("info", ("%s entered as %s"):format(visitor.name, visitor.role))
   return visitor
 end
 
 ---Lets a person in, or gives one who is here already a new connection.
----@param person { key: string, name: string, role: string }
+---@param person { key: string, name: string, role: string, expires: integer? }
 ---@param client rezmela.Client
 ---@return rezmela.VisitorRecord? visitor
 ---@return string? code As in the message `refused`.
@@ -271,7 +268,7 @@ end
 function Visitors:remove(visitor, reason)
   visitor.client:refuse("removed", reason)
   self:leave(visitor)
-  self.engine.store:put("visitors", visitor.key, core.pack.encode { removed = true })
+  remembered.bar(self.engine.store, visitor)
 end
 
 ---Whether an avatar could have got there by itself. The allowance builds up for a few seconds,

@@ -5,6 +5,7 @@ local audience = require("rezmela.item.audience")
 local card = require("rezmela.formats.card")
 local core = require("rezmela.core")
 local creation = require("rezmela.item.creation")
+local remembered = require("rezmela.visitor.remembered")
 local values = require("rezmela.item.values")
 local visitor_api = require("rezmela.visitor.api")
 
@@ -122,6 +123,10 @@ function system.notify(engine, text, options)
   if message then return nil, message end
   engine.visitors:broadcast(notice, who)
   return true
+end
+
+function system.forget_visitors(engine)
+  return remembered.erase(engine.visitors)
 end
 
 function system.time()

@@ -1,0 +1,78 @@
+---What a world keeps of a person between visits, and when it lets go of that.
+---A removal or a granted role overrules a pass, and so must last as long as the pass does.
+local core = require("rezmela.core")
+
+local remembered = {}
+
+local SPACE = "visitors"
+local DAY = 24 * 60 * 60
+local ABSENCE = 30 * DAY
+
+remembered.FIELDS = {
+  "granted",
+  "expires",
+  "team",
+  "frozen",
+  "muted",
+  "can_fly",
+  "can_teleport",
+  "heading",
+  "flying",
+}
+
+---@param store rezmela.Store
+---@param key string
+---@return table row Empty for a stranger.
+function remembered.read(store, key)
+  local bytes = store:get(SPACE, key)
+  return bytes and core.pack.decode(bytes) or {}
+end
+
+---@param store rezmela.Store
+---@param visitor rezmela.VisitorRecord
+function remembered.write(store, visitor)
+  local row = { pos = visitor.handle.pos, seen = os.time() }
+  for _, field in ipairs(remembered.FIELDS) do
+    row[field] = visitor[field]
+  end
+  store:put(SPACE, visitor.key, core.pack.encode(row))
+end
+
+---Keeps only that the person may not come back.
+---@param store rezmela.Store
+---@param visitor rezmela.VisitorRecord
+function remembered.bar(store, visitor)
+  local row = { removed = true, expires = visitor.expires, seen = os.time() }
+  store:put(SPACE, visitor.key, core.pack.encode(row))
+end
+
+---At most once a day, drops those whose pass has ended and who have long been away.
+---@param visitors rezmela.Visitors
+function remembered.prune(visitors)
+  local store, now = visitors.engine.store, os.time()
+  if visitors.pruned == now // DAY then return end
+  visitors.pruned = now // DAY
+  for _, key in ipairs(store:keys(SPACE)) do
+    local row = remembered.read(store, key)
+    local stale = now > math.max(row.expires or 0, (row.seen or 0) + ABSENCE)
+    if stale and not visitors.by_key[key] then store:put(SPACE, key, nil) end
+  end
+end
+
+---Forgets all who are not in the world, but for what overrules a pass.
+---@param visitors rezmela.Visitors
+---@return integer count
+function remembered.erase(visitors)
+  local store, count = visitors.engine.store, 0
+  for _, key in ipairs(store:keys(SPACE)) do
+    local row = remembered.read(store, key)
+    if row.pos and not visitors.by_key[key] then
+      local rest = row.granted and core.pack.encode { granted = row.granted, expires = row.expires }
+      store:put(SPACE, key, rest)
+      count = count + 1
+    end
+  end
+  return count
+end
+
+return remembered
