@@ -39,12 +39,24 @@ return {
     },
     { name = "ttl", value = "TIME", convert = duration, help = "how long it works (default 1d)" },
     { name = "name", value = "NAME", help = "for one person; otherwise each is asked for a name" },
+    {
+      name = "scope",
+      value = "S",
+      choices = { "world", "metrics" },
+      default = "world",
+      help = "metrics prints a bare token for Prometheus",
+    },
     reach.REGION,
   },
   run = function(args)
     return reach.apply("invite", args)
   end,
   apply = function(engine, args, print)
+    if args.scope == "metrics" then
+      local token, message = engine.auth:issue { scope = args.scope, ttl = args.ttl }
+      if token then print(token) end
+      return token, message
+    end
     local invitation, message =
       engine.invitations:create { role = args.role, ttl = args.ttl, name = args.name }
     if not invitation then return nil, message end

@@ -1,5 +1,6 @@
 ---`rezmela serve`.
 local files = require("rezmela.files")
+local lfs = require("lfs")
 local reach = require("rezmela.cli.reach")
 
 local OWNER_TTL = 30 * 24 * 60 * 60
@@ -28,6 +29,19 @@ local function open(args)
   })
 end
 
+---Tells a person at a terminal what to do next.
+---@param address rezmela.Address
+local function guide(address)
+  if lfs.attributes("/dev/stderr", "mode") ~= "char device" then return end
+  io.stderr:write(
+    "\nOpen that link in a browser. It makes you the owner, so keep it to yourself;\n",
+    "invite others from the page, or with `rezmela invite`. Ctrl-C saves and stops.\n",
+    address.loopback and "Only this machine can reach it. To let the room in, add --host 0.0.0.0.\n"
+      or "",
+    "\n"
+  )
+end
+
 ---@param engine rezmela.Engine
 ---@return true? ok
 ---@return string? message
@@ -36,6 +50,7 @@ local function print_link(engine)
   local ok, message = engine:commit()
   if not ok then return nil, message end
   io.stdout:write(engine.address.url, "#", token, "\n"):flush()
+  guide(engine.address)
   return true
 end
 

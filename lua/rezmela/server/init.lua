@@ -86,6 +86,12 @@ function Server.new(engine, options)
   }, Server)
   self.routes = Routes.new(self)
   engine.log:write("info", ("serving %s on %s port %d"):format(engine.world.name, host, port))
+  if (engine.config.region.keys or {}).InternalAddress then
+    engine.log:write(
+      "info",
+      "InternalAddress is not used; ListenAddress or --host says who may connect"
+    )
+  end
   return self
 end
 

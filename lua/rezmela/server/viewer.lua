@@ -1,6 +1,7 @@
 ---The viewer's files, as the rock holds them.
 local core = require("rezmela.core")
 local files = require("rezmela.files")
+local version = require("rezmela.version")
 
 local viewer = {}
 
@@ -17,10 +18,10 @@ local TYPES = {
 
 local build
 
----Differs between versions of the viewer.
+---Differs between versions of the server, and of the viewer.
 ---@return string
 function viewer.build()
-  build = build or core.system.hash(files.read(FOLDER .. "main.js.gz") or "")
+  build = build or core.system.hash(version .. (files.read(FOLDER .. "main.js.gz") or ""))
   return build
 end
 

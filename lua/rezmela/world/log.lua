@@ -22,10 +22,12 @@ function Log.to_program(level, text)
 end
 
 ---For a server. Further lines of an entry are indented, so that none can pass for an entry.
+---Tokens are left out even where a script prints one, as a journal has more readers than the world.
 ---@param level string
 ---@param text string
 function Log.to_server(level, text)
   text = text:gsub("[%z\1-\8\11-\31\127]", "?"):gsub("\n", "\n    ")
+  text = text:gsub("v4%.public%.[%w_-]+", "(a token)")
   io.stderr:write(("%s %s: %s\n"):format(os.date("!%Y-%m-%dT%H:%M:%SZ"), level, text))
 end
 

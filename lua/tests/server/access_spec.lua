@@ -1,0 +1,174 @@
+-- Every message and route, with every role and every kind of bad token.
+local client = require("tests.support.client")
+local hosted = require("tests.support.hosted")
+local messages = require("rezmela.server.messages")
+local route_table = require("rezmela.server.route_table")
+local served = require("tests.support.served")
+
+local ROLES = { "visitor", "builder", "owner" }
+local BAD = { "missing", "altered", "expired", "revoked", "foreign" }
+local SCOPES = { "asset", "metrics" }
+local PNG = "\x89PNG\r\n\x1A\n"
+
+-- `good` is the status for those in `allows`. Other roles get 403, and other tokens 401.
+local ANYONE = "visitor builder owner asset metrics missing altered expired revoked foreign"
+local FETCHERS = "visitor builder owner asset"
+local ROUTES = {
+  { "GET", "/", allows = ANYONE },
+  { "GET", "/health", allows = ANYONE },
+  { "POST", "/code", body = "$code", allows = ANYONE },
+  { "GET", "/land/0/0/0", allows = FETCHERS },
+  { "GET", "/$asset", allows = FETCHERS },
+  { "GET", "/image/$image", allows = FETCHERS },
+  { "GET", "/download/$download", allows = "visitor builder owner" },
+  { "GET", "/metrics", allows = "metrics", refusal = 401 },
+  { "POST", "/image", body = PNG, allows = "builder owner" },
+  { "POST", "/upload/$upload?name=a.txt", body = "text", allows = "builder owner" },
+}
+
+-- "$name" stands for an item's id. Every role may send a message, unless `allows` says otherwise.
+local MESSAGES = {
+  { { t = "hello", name = "Ana" } },
+  { { t = "query", watcher = 0, x = 0, z = 0 } },
+  { { t = "unwatch", watcher = 0 } },
+  { { t = "move", pos = { 1, 2, 30 } } },
+  { { t = "touch", item = "$visitor" } },
+  { { t = "touch", item = "$builder" }, allows = "builder owner" },
+  { { t = "touch", item = "$owner" }, allows = "owner" },
+  { { t = "say", text = "Hello" } },
+  { { t = "go", address = "10/10" } },
+  { { t = "ping" } },
+}
+
+local SET_UP = [[
+for _, role in ipairs { "visitor", "builder", "owner" } do
+  print(role, world:create({ able = "Button", audience = role, lasts = "stored" }).id)
+end
+print("upload", world:create({ able = "Upload", lasts = "stored" }).id)
+print("asset", world:item(world:rez("Rock", { pos = vec(9, 9, 21) }):get("DisplayRef")):get("URL"))
+print("image", world.images:add("\x89PNG\r\n\x1A\n"):sub(7))
+print("code", world.invitations:create().code)
+]]
+
+describe("access to a served world", function()
+  local server, tokens, words
+
+  local function fill(text)
+    return text and (text:gsub("%$(%a+)", words))
+  end
+
+  local function message_of(row)
+    local message = {}
+    for key, value in pairs(row[1]) do
+      message[key] = key == "item" and tonumber(fill(value)) or value
+    end
+    return message
+  end
+
+  lazy_setup(function()
+    server, tokens, words = hosted.start(), {}, { download = "none" }
+    tokens.expired = server:token("owner", "ttl = 0.001")
+    for name, value in server:console(SET_UP):gmatch("(%S+)\t(%S+)") do
+      words[name] = value
+    end
+    for _, role in ipairs(ROLES) do
+      tokens[role] = server:token(role)
+    end
+    for _, scope in ipairs(SCOPES) do
+      tokens[scope] = server:token("owner", ("scope = %q"):format(scope))
+    end
+    local good = tokens.owner
+    tokens.altered = good:sub(1, 29) .. (good:sub(30, 30) == "A" and "B" or "A") .. good:sub(31)
+    tokens.revoked = server:token("owner")
+    server:console(("world.auth:revoke(%q)"):format(tokens.revoked))
+    tokens.foreign = served.rezmela("invite", hosted.world(), "--role", "owner"):match("#(%S+)")
+    assert(client.await(function()
+      return client.get(server.port, "/land/0/0/0", hosted.bearer(tokens.expired)).status ~= 200
+    end))
+  end)
+
+  lazy_teardown(hosted.close)
+
+  it("has a row for every message and route", function()
+    local kinds, reached = {}, {}
+    for _, row in ipairs(MESSAGES) do
+      kinds[row[1].t] = true
+    end
+    for kind in pairs(messages.KINDS) do
+      assert(kinds[kind], "no row for the message " .. kind)
+    end
+    for _, row in ipairs(ROUTES) do
+      for _, route in ipairs(route_table) do
+        if route.method == row[1] and fill(row[2]):match("^[^?]*"):find(route.pattern) then
+          reached[route] = true
+          break
+        end
+      end
+    end
+    for _, route in ipairs(route_table) do
+      assert(reached[route], ("no row for %s %s"):format(route.method, route.pattern))
+    end
+  end)
+
+  local function try_routes(who, token, refusal)
+    for _, row in ipairs(ROUTES) do
+      local answer =
+        client.request(row[1], server.port, fill(row[2]), hosted.bearer(token), fill(row.body))
+      local expected = row.allows:find(who) and 200 or row.refusal or refusal
+      assert.equal(expected, answer.status, row[2] .. ": " .. answer.body)
+    end
+  end
+
+  for _, role in ipairs(ROLES) do
+    it("lets the role " .. role .. " do what it may, and no more", function()
+      local person = server:connect()
+      for _, row in ipairs(MESSAGES) do
+        local message = message_of(row)
+        message.token = message.t == "hello" and tokens[role] or nil
+        local ok, why = person:request(message)
+        if (row.allows or role):find(role) then
+          assert(ok, why)
+        else
+          assert.equal("That is no longer there.", why)
+        end
+      end
+      server:console("local all = world:visitors() all[#all]:download('a.txt', 'text')")
+      words.download = person:await("download").url:match("[^/]+$")
+      try_routes(role, person.latest.welcome.pass, 403)
+    end)
+  end
+
+  for _, list in ipairs { BAD, SCOPES } do
+    for _, kind in ipairs(list) do
+      it("gives no more than its due to a token that is " .. kind, function()
+        try_routes(kind, tokens[kind], 401)
+        for _, row in ipairs(MESSAGES) do
+          local message = message_of(row)
+          message.token = tokens[kind]
+          local alone, after_hello = server:connect(), server:connect()
+          after_hello:send { t = "hello", token = tokens[kind], name = "Eve" }
+          for _, person in ipairs { alone, after_hello } do
+            assert.is_nil((person:request(message)))
+            assert.equal(1, #person.received)
+          end
+          assert.equal(message.t == "hello" and "token" or "protocol", alone.latest.refused.code)
+          assert.equal("token", after_hello.latest.refused.code)
+        end
+      end)
+    end
+  end
+
+  it("holds a pass to a change of role and to a removal, even after a restart", function()
+    local demoted, removed = server:enter(tokens.builder, "D"), server:enter(tokens.builder, "R")
+    server:console("local all = world:visitors() all[#all - 1].role = 'visitor' all[#all]:kick()")
+    assert.equal("removed", removed:await("refused").code)
+    for _ = 1, 2 do
+      assert.equal(403, client.post(server.port, "/image", demoted:bearer(), PNG).status)
+      assert.equal(403, client.get(server.port, "/land/0/0/0", removed:bearer()).status)
+      assert.equal("visitor", server:enter(demoted.latest.welcome.pass).latest.you.role)
+      assert.equal("removed", server:enter(removed.latest.welcome.pass).latest.refused.code)
+      server:stop("kill")
+      server = hosted.start(server.folder)
+    end
+  end)
+end)
