@@ -24,7 +24,9 @@ test("a visitor walks in through nginx, under a sub-path", async (context) => {
   const port = await freePort();
   const address = `http://127.0.0.1:${port}/class/`;
   const ini = `[Test]\nRegionUUID = ${crypto.randomUUID()}\nLocation = 1000,1000\n`;
-  const server = await Server.start({ files: { "Regions.ini": `${ini}PublicAddress = ${address}` } });
+  const server = await Server.start({
+    files: { "Regions.ini": `${ini}PublicAddress = ${address}` },
+  });
   context.after(() => server.close());
   await server.lua(`world:rez("Rock", { pos = vec(128, 135, 25) })`);
 
@@ -55,7 +57,10 @@ test("a visitor walks in through nginx, under a sub-path", async (context) => {
   const strays = fetched.filter(({ url, status }) => !url.startsWith(address) || status >= 400);
   assert.deepEqual(strays, []);
   for (const route of ["land/", "asset/"]) {
-    assert(fetched.some(({ url }) => url.startsWith(address + route)), route);
+    assert(
+      fetched.some(({ url }) => url.startsWith(address + route)),
+      route,
+    );
   }
   assert.equal(await server.lua("print(world:visitors()[1].name)"), "Ana");
 });

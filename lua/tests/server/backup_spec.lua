@@ -10,7 +10,9 @@ local CONTENTS = {
   ["library/Café/model.lua"] = "return { box { size = { 1, 1, 1 } } }",
   ["library/Café/script.lua"] = [[
     function on.start() state.beats = state.beats or 0 heartbeat.listen() end
-    function on.heartbeat() if state.beats < 3 then state.beats = state.beats + 1 print("beat", state.beats) end end]],
+    function on.heartbeat()
+      if state.beats < 3 then state.beats = state.beats + 1 print("beat", state.beats) end
+    end]],
   ["scripts/mine.lua"] = "return {}",
   ["scenes/.old/" .. ("long "):rep(40) .. "\nname.rmsf"] = "\0\255",
   ["scenes/empty.rmsf"] = "",
@@ -76,7 +78,10 @@ describe("a backup", function()
     local server = hosted.start(hosted.world {
       ["scripts/startup.lua"] = [[
         function on.start() heartbeat.listen() end
-        function on.heartbeat() for _ = 1, 7 do world:rez("Rock", { pos = vec(5, 5, 21) }) end print("made") end]],
+        function on.heartbeat()
+          for _ = 1, 7 do world:rez("Rock", { pos = vec(5, 5, 21) }) end
+          print("made")
+        end]],
     })
     hosted.logged(server, "made")
     for round = 1, 3 do
@@ -129,7 +134,8 @@ describe("a backup", function()
     local function forge(name, bytes, checksum)
       local writer <close> = archive.writer()
       local sum = checksum or core.system.hash(core.system.hash(bytes) .. name:sub(7))
-      for _, member in ipairs { { "rezmela-backup-1", "" }, { name, bytes }, { "checksum", sum } } do
+      local members = { { "rezmela-backup-1", "" }, { name, bytes }, { "checksum", sum } }
+      for _, member in ipairs(members) do
         writer:begin(member[1], #member[2])
         writer:write(member[2])
       end

@@ -24,7 +24,7 @@ describe("a client of a served world", function()
       ["library/Secret/model.lua"] = BOX,
       ["library/Secret/script.lua"] = "function on.message() self:region_say(0, 'Secret talk') end",
       ["library/Counter/model.lua"] = BOX,
-      ["library/Counter/script.lua"] = "function on.touch() state.count = (state.count or 0) + 1 end",
+      ["library/Counter/script.lua"] = "function on.touch() state.n = (state.n or 0) + 1 end",
       ["scripts/mirror.lua"] = [[function on.touch(touch)
         touch.visitor:download(touch.value.name, touch.value.bytes:reverse())
       end]],
@@ -170,7 +170,7 @@ describe("a client of a served world", function()
       server = hosted.start(server.folder)
       assert.equal(
         5 * round,
-        tonumber(server:console(("print(world:item(%d).state.count)"):format(id)))
+        tonumber(server:console(("print(world:item(%d).state.n)"):format(id)))
       )
       ana = come_back(ana)
     end
@@ -191,7 +191,8 @@ describe("a client of a served world", function()
     ana:send { t = "touch", item = id, n = 100 }
     assert(ana:await("saving").error)
     assert.equal(503, client.get(server.port, "/health").status)
-    local _, status, errors = served.rezmela("backup", server.folder, files.scratch() .. "/a.tar.gz")
+    local _, status, errors =
+      served.rezmela("backup", server.folder, files.scratch() .. "/a.tar.gz")
     assert.equal(0, status)
     assert.matches("lacks its latest changes", errors)
     assert(ana:request { t = "ping" })
