@@ -49,9 +49,9 @@ describe("the board's scripts", function()
   end)
 
   it("each come back in working order when a world that began with another deletes it", function()
-    local stock = rig.open().scripts:list()
+    local scripts = rig.open().scripts:list()
     rig.world:close()
-    for _, name in ipairs(stock) do
+    for _, name in ipairs(scripts) do
       local path = "scripts/" .. name .. ".lua"
       if name ~= "board" and name ~= "delegated" then
         local world <close> = require("rezmela.testing").world { files = { [path] = "" } }
