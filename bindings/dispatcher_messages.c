@@ -70,41 +70,43 @@ static int refuse(lua_State *L, rz_dispatcher *dispatcher, const char *why) {
 
 /* Queues the values from index `first` up, and returns to Lua true, or nil and why not. Except in
  * a direct message, the first value is the name of the event. */
-static int post(lua_State *L, rz_dispatcher *dispatcher, envelope head, const voice *spoken,
+static int post(lua_State *L, rz_dispatcher *dispatcher, const envelope *head, const voice *spoken,
                 int first) {
   const rz_script *script = dispatcher->running;
   const rz_limits *limits = &dispatcher->limits[script ? script->level : RZ_SYSTEM];
   rz_packer *packer = &dispatcher->packer;
   int count = lua_gettop(L) - first + 1;
-  if (head.kind != CHAT && head.target->retired)
-    return refuse(L, dispatcher, lua_pushfstring(L, "item %I is gone", head.target->id));
+  if (head->kind != CHAT && head->target->retired)
+    return refuse(L, dispatcher, lua_pushfstring(L, "item %I is gone", head->target->id));
   if (count > MAX_VALUES) return refuse(L, dispatcher, "it has more than 250 values");
   packer->limit = limits->message_size;
   packer->handles = &by_slot;
   if (!rz_pack(L, packer, first, count, "value")) return refuse(L, dispatcher, lua_tostring(L, -1));
-  bool paid = head.kind == CHAT ? rz_charge(L, dispatcher, RZ_CHATS, 1)
-                                : rz_charge(L, dispatcher, RZ_MESSAGES,
-                                            1 + (int64_t)(packer->size / BYTES_A_MESSAGE));
+  bool paid = head->kind == CHAT ? rz_charge(L, dispatcher, RZ_CHATS, 1)
+                                 : rz_charge(L, dispatcher, RZ_MESSAGES,
+                                             1 + (int64_t)(packer->size / BYTES_A_MESSAGE));
   if (!paid) return rz_refuse(L, "%s", lua_tostring(L, -1));
 
   /* Objects get half the queue, so that they cannot silence the application. */
   bool crowded = limits == &dispatcher->limits[RZ_OBJECT] &&
                  rz_bus_bytes(dispatcher->bus) > dispatcher->queue_size / 2;
-  size_t size = head_size(&head) + packer->size;
+  size_t size = head_size(head) + packer->size;
   void *room = NULL;
   rz_status status = crowded ? RZ_ERR_FULL : rz_bus_post(dispatcher->bus, size, &room);
   if (status != RZ_OK)
     return refuse(L, dispatcher, status == RZ_ERR_FULL ? "the queue is full" : "not enough memory");
-  head.sender = script ? script->handle->slot : LUA_NOREF;
-  head.urgency = (uint8_t)dispatcher->urgency;
   envelope *queued = room;
-  *queued = head;
+  *queued = (envelope){.target = head->target,
+                       .sender = script ? script->handle->slot : LUA_NOREF,
+                       .address = head->address,
+                       .kind = head->kind,
+                       .urgency = (uint8_t)dispatcher->urgency};
   if (spoken) *(voice *)(queued + 1) = *spoken;
-  memcpy((char *)room + head_size(&head), packer->bytes, packer->size);
+  memcpy((char *)room + head_size(head), packer->bytes, packer->size);
   dispatcher->posted++;
-  if (head.urgency) dispatcher->last_urgent = dispatcher->posted;
+  if (queued->urgency) dispatcher->last_urgent = dispatcher->posted;
   if (script && script->handle->retired) {
-    rz_push_slot(L, head.sender);
+    rz_push_slot(L, queued->sender);
     rz_keep_for_message(L, -1);
   }
   if (script && script->handle->traced) trace(L, script->handle, "out", queued, size);
@@ -114,13 +116,13 @@ static int post(lua_State *L, rz_dispatcher *dispatcher, envelope head, const vo
 
 static int send_message(lua_State *L) {
   envelope head = {.target = rz_check_handle(L, 1), .kind = DIRECT};
-  return post(L, rz_dispatcher_of(L), head, NULL, 2);
+  return post(L, rz_dispatcher_of(L), &head, NULL, 2);
 }
 
 static int post_event(lua_State *L) {
   envelope head = {.target = rz_check_handle(L, 1), .kind = EVENT};
   luaL_checktype(L, 2, LUA_TSTRING);
-  return post(L, rz_dispatcher_of(L), head, NULL, 2);
+  return post(L, rz_dispatcher_of(L), &head, NULL, 2);
 }
 
 static rz_handle *root_of(rz_handle *handle) {
@@ -148,7 +150,7 @@ static int link_message(lua_State *L) {
   lua_pushliteral(L, "link_message");
   lua_pushinteger(L, link_of(head.target));
   lua_rotate(L, 2, 2);
-  return post(L, rz_dispatcher_of(L), head, NULL, 2);
+  return post(L, rz_dispatcher_of(L), &head, NULL, 2);
 }
 
 /* chat(speaker | nil, channel, text [, range]) */
@@ -168,7 +170,7 @@ static int chat(lua_State *L) {
   lua_pushinteger(L, head.address);
   lua_pushvalue(L, 1);
   lua_pushvalue(L, 3);
-  return post(L, rz_dispatcher_of(L), head, &spoken, 5);
+  return post(L, rz_dispatcher_of(L), &head, &spoken, 5);
 }
 
 static void add_receiver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {

@@ -25,23 +25,27 @@ typedef struct writer {
   int keys[MAX_DEPTH];           /* The stack index of the key that each has reached. */
 } writer;
 
-/* Makes room for a tag, its fixed body and `more` bytes. */
-static bool reserve(writer *w, size_t more) {
-  rz_packer *out = w->out;
-  if (out->size + more > out->limit) return false;
-  size_t needed = out->size + more + LONGEST_HEAD;
-  if (needed <= out->room) return true;
+static void grow(writer *w, size_t needed) {
   size_t room = needed * 2 + FIRST_ROOM;
-  unsigned char *bytes = realloc(out->bytes, room);
+  unsigned char *bytes = realloc(w->out->bytes, room);
   if (!bytes) luaL_error(w->L, "not enough memory");
-  out->bytes = bytes;
-  out->room = room;
+  w->out->bytes = bytes;
+  w->out->room = room;
+}
+
+/* Makes room for a tag, its fixed body and `more` bytes. */
+static inline bool reserve(writer *w, size_t more) {
+  size_t size = w->out->size + more;
+  if (size > w->out->limit) return false;
+  if (size + LONGEST_HEAD > w->out->room) grow(w, size + LONGEST_HEAD);
   return true;
 }
 
-static void put_byte(rz_packer *out, unsigned byte) { out->bytes[out->size++] = (uint8_t)byte; }
+static inline void put_byte(rz_packer *out, unsigned byte) {
+  out->bytes[out->size++] = (uint8_t)byte;
+}
 
-static void put_count(rz_packer *out, uint64_t count) {
+static inline void put_count(rz_packer *out, uint64_t count) {
   for (; count >= 0x80; count >>= 7) put_byte(out, (count & 0x7f) | 0x80);
   put_byte(out, (unsigned)count);
 }
