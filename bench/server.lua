@@ -6,7 +6,8 @@ local measure = require("measure")
 local uv = require("luv")
 
 ---@class bench.Server
----@field folder string
+---@field scratch string
+---@field folder string The world, inside `scratch`.
 ---@field process any
 ---@field port integer
 ---@field owner string A token.
@@ -22,8 +23,9 @@ local PATIENCE = 300 -- Seconds.
 ---@param ... string Options of `rezmela init`.
 ---@return bench.Server
 function Server.new(contents, ...)
-  local folder = assert(uv.fs_mkdtemp(uv.os_tmpdir() .. "/rezmela-XXXXXX"))
-  local self = setmetatable({ folder = folder }, Server)
+  local scratch = assert(uv.fs_mkdtemp(uv.os_tmpdir() .. "/rezmela-XXXXXX"))
+  local folder = scratch .. "/world"
+  local self = setmetatable({ scratch = scratch, folder = folder }, Server)
   self:command("init", ...)
   for path, text in pairs(contents) do
     assert(files.make_folder((folder .. "/" .. path):match("^(.*)/")))
@@ -97,7 +99,7 @@ end
 
 function Server:__close()
   if self.process then self.process:close() end
-  files.remove(self.folder)
+  files.remove(self.scratch)
 end
 
 return Server

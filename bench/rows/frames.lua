@@ -28,6 +28,7 @@ return function(count)
     { "loading a scene", "console", "-e", 'assert(board:load("large"))' },
     { "collecting garbage and saving state", "console", "-e", "timer.wait(5)" },
     { "saving a scene", "console", "-e", 'assert(board:save("copy"))' },
+    { "a backup", "backup", server.scratch .. "/backup.tar.gz" },
     { "clearing a scene", "console", "-e", "assert(board:clear())" },
   }
   local longest, means = {}, {}

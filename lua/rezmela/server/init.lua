@@ -170,7 +170,7 @@ function Server:frame()
     engine.runtime:skip(slept)
     self.last_tick, self.next_tick = self.last_tick + slept, self.next_tick + slept
   end
-  engine.frame_start = start
+  engine.job_start = nil
   for kind, id, data in net.next, net do
     self:try(self.dispatch, self, kind, id, data)
   end

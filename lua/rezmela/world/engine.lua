@@ -67,7 +67,7 @@ local world_api = require("rezmela.world.api")
 ---@field transferring? true Whether an import or export is running.
 ---@field in_frame boolean
 ---@field work integer Calls of `busy` in this frame.
----@field frame_start number Wall time.
+---@field job_start? number The wall time at which long work first asked for room in this frame.
 ---@field owed number Virtual seconds that do not yet make a tick.
 ---@field polled number World time of the last look at the files.
 local Engine = {}
@@ -173,9 +173,7 @@ function Engine:assemble(options)
   }
   self.items.class, self.visitors.class = item_api.class(self), visitor_api.class(self)
   function self.breathe()
-    if coroutine.isyieldable() and core.system.now() - self.frame_start > JOB_SECONDS then
-      self:pause()
-    end
+    if coroutine.isyieldable() and self:job_time_spent() then self:pause() end
   end
   -- Outside a tick, whatever runs was asked for by somebody, and is saved in its frame.
   self.runtime:set_urgent(true)
@@ -230,7 +228,6 @@ function Engine.open(folder, options)
     paused = false,
     in_frame = false,
     work = 0,
-    frame_start = core.system.now(),
     owed = 0,
     polled = -math.huge,
   }, Engine)
@@ -267,7 +264,7 @@ end
 ---The heartbeat and the timers.
 ---@param elapsed number Seconds since the last tick.
 function Engine:tick(elapsed)
-  self.work, self.frame_start = 0, core.system.now()
+  self.work, self.job_start = 0, nil
   self.runtime:set_urgent(false)
   self.runtime:tick(elapsed)
   self.runtime:set_urgent(true)
@@ -382,11 +379,19 @@ function Engine:advance(seconds)
   return true
 end
 
+---A job's time starts when it first asks, so that a long heartbeat cannot starve it.
+---@return boolean
+function Engine:job_time_spent()
+  local now = core.system.now()
+  self.job_start = self.job_start or now
+  return now - self.job_start > JOB_SECONDS
+end
+
 ---Whether a long job has had its share of this frame.
 ---@return boolean
 function Engine:busy()
   self.work = self.work + 1
-  return self.work > JOB_STEPS or self.served and core.system.now() - self.frame_start > JOB_SECONDS
+  return self.work > JOB_STEPS or self.served and self:job_time_spent()
 end
 
 ---Suspends a spawned coroutine or a console command until the next frame.
