@@ -20,6 +20,19 @@ local function write(...)
 end
 
 describe("a scene file", function()
+  it("marks the objects that only builders see, and refuses a mark with no object", function()
+    local text =
+      write(object { name = "A" }, object { name = "B|", audience = "builder" }, object {})
+    assert.matches("\n!builders\n!escaped\nB%%7C|", text)
+    local audiences = {}
+    for _, each in ipairs(parse(text).objects) do
+      audiences[each.name] = each.audience or "all"
+    end
+    assert.same({ A = "all", ["B|"] = "builder", Rock = "all" }, audiences)
+    assert.matches("cut short after !builders", select(2, parse("RMSF,1\n!builders\n")))
+    assert.matches("^a.rmsf:3: expected an object", select(2, parse("RMSF,1\n!builders\n!a")))
+  end)
+
   it("is read in version 1, however it was saved", function()
     local scene = assert(parse(table.concat({
       "\u{FEFF}RMSF,1 ",

@@ -6,6 +6,7 @@
 ---@field rot rezmela.Vec Euler degrees.
 ---@field size? number A scale factor. Reading always gives one.
 ---@field changes? string Hand edits, as `<position>^<quaternion>^<size>^<colour>`.
+---@field audience? "builder" Only builders see it.
 ---@field extra? string[] Reading always gives a list.
 ---@field line? integer
 

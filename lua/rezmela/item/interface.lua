@@ -37,7 +37,7 @@ return {
     Title = TEXT,
     Icon = WORD,
     Layout = one_of("column", "row", "toolbar", "split", "tabs"),
-    Look = one_of("plain", "card", "joined", "group", "menu"),
+    Look = one_of("plain", "card", "joined", "group", "menu", "primary"),
     Scroll = FLAG,
     Dock = one_of(
       "side",
@@ -57,7 +57,18 @@ return {
   Label = {
     Text = TEXT,
     Icon = WORD,
-    Look = one_of("text", "heading", "hint", "note", "warning", "large", "progress", "copy", "qr"),
+    Look = one_of(
+      "text",
+      "heading",
+      "hint",
+      "note",
+      "warning",
+      "large",
+      "huge",
+      "progress",
+      "copy",
+      "qr"
+    ),
     Link = TEXT,
     Progress = FRACTION,
     Image = TEXT,
@@ -100,6 +111,7 @@ return {
     Texture = one_of("none", "lines", "checks"),
     Contours = AMOUNT,
     People = FLAG,
+    Backdrop = ITEM,
     Overlays = DATA,
     Gesture = one_of("pan", "line", "box", "brush"),
     Radius = AMOUNT,

@@ -25,7 +25,7 @@ local PICKED = 40511
 ---@field by_id table<integer, rezmela.BoardEntry>
 ---@field found? { items: rezmela.Item[], done: integer } While it takes in the stored objects.
 ---@field water number The level at which floating objects were last put.
----@field scene { name: string?, directives: string[][] }
+---@field scene rezmela.BoardScene
 ---@field builders table<string, rezmela.Builder> By visitor key.
 ---@field subscribers table<integer, rezmela.Item>
 ---@field queue rezmela.BoardRequest[]

@@ -35,6 +35,7 @@ function commands.rez(layer, orders)
       rot = order.rot,
       scale = order.size,
       extra = order.extra,
+      audience = order.audience,
       Phantom = order.phantom,
       param = order.key,
       layer = layer,

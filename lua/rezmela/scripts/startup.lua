@@ -1,6 +1,7 @@
 -- Sets up each board of controller.ini with its rezzor and teleporter, and starts its modules.
 -- Nothing made here is stored. It is all made again at each start, around the objects that are.
 local MAIN = "board"
+local CLASS_PANELS = { "invitations", "leading", "debrief" } -- Scripts, which come with that board.
 
 ---What a board's scripts get in on.rez.
 ---@class rezmela.BoardInfo
@@ -90,6 +91,10 @@ local function build(info, order)
       param = info,
     },
   }
+  for _, script in ipairs(info.main and CLASS_PANELS or {}) do
+    local panel = tab(script, info)
+    panel.audience, descriptions[#descriptions + 1] = "builder", panel
+  end
   local items = {}
   for _, description in ipairs(descriptions) do
     local item, message = world:create(description)

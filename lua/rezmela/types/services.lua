@@ -228,6 +228,7 @@ function Scenes:unpack(name, bytes) end
 ---@field rot rezmela.Vec
 ---@field size? number
 ---@field changes? string Hand edits made in the original RezMela.
+---@field audience? "builder" Only builders see it.
 ---@field extra? string[]
 ---@field line? integer
 

@@ -49,7 +49,9 @@ end
 local function read_directive(scene, line, escaped)
   local fields = decoded(syntax.split(line, "|"), escaped)
   if fields[1] == syntax.ENVIRONMENT then return read_environment(scene, fields) end
-  if fields[1] == syntax.ESCAPED then return syntax.ESCAPED .. " takes no fields" end
+  if fields[1] == syntax.ESCAPED or fields[1] == syntax.BUILDERS then
+    return fields[1] .. " takes no fields"
+  end
   if #scene.directives == syntax.MAX_DIRECTIVES then
     return ("a scene may have %d ! lines"):format(syntax.MAX_DIRECTIVES)
   end
@@ -83,8 +85,9 @@ end
 ---@param line string
 ---@param escaped boolean
 ---@param number integer
+---@param audience? "builder"
 ---@return string? problem
-local function read_object(scene, line, escaped, number)
+local function read_object(scene, line, escaped, number, audience)
   -- The original saves an empty scene as one object with no name and nothing but zeros.
   if line:find("^|[|<>0.,%s]*$") then return nil end
   local name, position, rotation, rest = line:match("^([^|]*)|([^|]*)|([^|]*)|?(.*)$")
@@ -104,7 +107,7 @@ local function read_object(scene, line, escaped, number)
   if #scene.objects == syntax.MAX_OBJECTS then
     return ("a scene may have %d objects"):format(syntax.MAX_OBJECTS)
   end
-  local object = { name = name, pos = pos, rot = rot, size = 1, line = number }
+  local object = { name = name, pos = pos, rot = rot, size = 1, line = number, audience = audience }
   local extra, problem = rest, nil
   if scene.version == 2 then
     extra, problem = read_shape(object, rest)
@@ -122,7 +125,7 @@ end
 return function(text, file, progress)
   local refusal = lines.refusal(text, file, syntax.MAX_BYTES)
   if refusal then return nil, refusal end
-  local scene, escaped = { objects = {}, directives = {} }, false
+  local scene, escaped, audience = { objects = {}, directives = {} }, false, nil
   for number, raw, offset in lines.each(text) do
     local line, problem = lines.trim(raw), nil
     if #line > syntax.MAX_LINE_BYTES then
@@ -133,7 +136,11 @@ return function(text, file, progress)
       if not scene.version then
         scene.version, problem = read_header(line)
       elseif line:sub(1, 1) ~= "!" then
-        problem = read_object(scene, line, escaped, number)
+        problem, audience = read_object(scene, line, escaped, number, audience), nil
+      elseif line == syntax.BUILDERS then
+        audience = "builder"
+      elseif audience and line ~= syntax.ESCAPED then
+        problem = ("expected an object after %s, got %s"):format(syntax.BUILDERS, quote(line))
       elseif line ~= syntax.ESCAPED then
         problem = read_directive(scene, line, escaped)
       end
@@ -143,6 +150,7 @@ return function(text, file, progress)
     if progress and number % syntax.STRIDE == 0 then progress(offset / #text) end
   end
   if not scene.version then return nil, file .. ": is empty; a scene starts with RMSF,1" end
-  if escaped then return nil, ("%s: is cut short after %s"):format(file, syntax.ESCAPED) end
+  local mark = escaped and syntax.ESCAPED or audience and syntax.BUILDERS
+  if mark then return nil, ("%s: is cut short after %s"):format(file, mark) end
   return scene
 end

@@ -16,6 +16,8 @@ local syntax = {
   ENVIRONMENT_FIELDS = { "water", "sun", "wind", "direction" },
   ---Marks the next line as percent-encoded. A `%` in any other line is an ordinary character.
   ESCAPED = "!escaped",
+  ---Marks the next object as one that only builders see.
+  BUILDERS = "!builders",
 }
 
 ---@param text string

@@ -83,6 +83,7 @@ local function write_object(object, version)
   if not text then
     return nil, too_long --[[@as string]]
   end
+  if object.audience then text = syntax.BUILDERS .. "\n" .. text end
   -- From the rounded numbers, so that saving a loaded scene keeps its order.
   local row, column = math.floor(syntax.number(y) / BAND), math.floor(syntax.number(x) / BAND)
   return text, row * (1 << 32) + column
@@ -107,7 +108,8 @@ end
 local function write_directive(fields)
   local name = fields[1]
   assert(name:find("^!"), "a directive's first field starts with !")
-  assert(name ~= syntax.ENVIRONMENT and name ~= syntax.ESCAPED, "this directive is reserved")
+  local reserved = name == syntax.ENVIRONMENT or name == syntax.ESCAPED or name == syntax.BUILDERS
+  assert(not reserved, "this directive is reserved")
   -- Carets separate nothing here, so a line that has them stays as it came.
   local plain = table.concat(fields):gsub("%^", "")
   local escaped = syntax.needs_escape(plain)

@@ -138,6 +138,16 @@ function builders.selected(builder)
   return entries
 end
 
+---Whether only builders see all that is selected.
+---@param builder rezmela.Builder
+---@return boolean
+function builders.holds_hidden(builder)
+  for _, entry in pairs(builder.selection) do
+    if not entry.item.audience then return false end
+  end
+  return builder.count > 0
+end
+
 ---Lets go of an object that has left the world.
 ---@param board rezmela.Controller
 ---@param entry rezmela.BoardEntry

@@ -160,6 +160,13 @@ for name, power in pairs { grow = 1, shrink = -1, ["true size"] = 0 } do
   end
 end
 
+buttons["builders only"] = function(board, builder)
+  local hidden = builders.holds_hidden(builder)
+  edit_each(board, builder, hidden and "Show to everyone" or "Hide from visitors", function(entry)
+    return { id = entry.item.id, audience = hidden and "visitor" or "builder" }
+  end)
+end
+
 function buttons.remove(board, builder)
   edit_each(board, builder, "Remove", function(entry)
     return { id = entry.item.id, remove = true }

@@ -5,7 +5,7 @@ local MAX_HEIGHT = 50000 -- Metres either way.
 local MIN_SIZE, MAX_SIZE = 0.0001, 10000
 local MAX_NAME, MAX_ENTRIES, MAX_EXTRA = 255, 64, 16384
 local RESERVED =
-  { ["!environment"] = true, ["!escaped"] = true, ["!land"] = true, ["!weather"] = true }
+  { builders = true, environment = true, escaped = true, land = true, weather = true }
 local RANGES = {
   water = { -10000, 10000 },
   sun = { 0, 24 },
@@ -46,6 +46,8 @@ function checks.target(target)
     return ("the height must be within %d m of 0, got %s"):format(MAX_HEIGHT, target.pos.z)
   elseif target.size and not within(target.size, MIN_SIZE, MAX_SIZE) then
     return ("the size must be from 0.0001 to %d, got %s"):format(MAX_SIZE, target.size)
+  elseif target.audience and target.audience ~= "builder" and target.audience ~= "visitor" then
+    return 'the audience is "builder", or "visitor" for everyone'
   elseif target.extra then
     local bytes = bytes_of_texts(target.extra)
     if bytes and bytes <= MAX_EXTRA and #target.extra <= MAX_ENTRIES then return nil end
@@ -69,9 +71,8 @@ end
 ---@return string?
 function checks.lines(by_name)
   for name, lines in pairs(by_name or {}) do
-    if RESERVED[name] or not tostring(name):find("^![%w_]+$") then
-      return ("%s cannot name a module's lines"):format(name)
-    end
+    local word = tostring(name):match("^!([%w_]+)$")
+    if not word or RESERVED[word] then return ("%s cannot name a module's lines"):format(name) end
     for _, fields in ipairs(lines) do
       if not bytes_of_texts(fields) then return ("each %s line is a list of texts"):format(name) end
     end

@@ -56,6 +56,7 @@ local function target_of(board, request, change)
   end
   target.rot, target.size = change.rot or target.rot, change.size or target.size
   target.extra, target.settings = change.extra or target.extra, change.id and change.settings
+  target.audience = change.audience or target.audience
   local problem = checks.target(target)
   if problem then return nil, problem end
   return target

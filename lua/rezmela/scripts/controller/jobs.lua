@@ -63,6 +63,7 @@ local function opposite(board, target)
     pos = target.pos and now.pos,
     rot = target.rot and now.rot,
     size = target.size and (now.size or 1),
+    audience = target.audience and (now.audience or "visitor"),
     extra = (target.extra or target.settings) and (now.extra or {}),
   }
 end
@@ -120,6 +121,7 @@ local function begin(board, request, plan)
     local step = { serial = serial, label = plan.label, weight = history.weigh(back, before) }
     history.push(board, who, step, plan.from)
   end
+  requests.note(board, request, plan)
   if plan.from then hand_back(board, request, plan) end
   board.merging = request.merge and { who = who, tag = request.merge, time = timer.now() }
   if board.job then

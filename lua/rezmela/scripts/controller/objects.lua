@@ -20,6 +20,7 @@ local objects = {}
 ---@field size? number
 ---@field extra? string[]
 ---@field settings? table<string, any>
+---@field audience? "builder"|"visitor"
 ---@field changes? string
 
 local ICON_SCRIPTS = { "icon" }
@@ -27,7 +28,9 @@ local BATCH = 500 -- Stored objects taken in by one handler.
 local AFLOAT = 0.01 -- Metres from the water level.
 
 local function warning(kind, item)
-  return item.suspended or kind.missing and "Not in the library. It is saved as it came."
+  return item.suspended
+    or kind.missing and "Not in the library. It is saved as it came."
+    or item.audience and "Only builders see it."
 end
 
 local function create_icon(board, item, trouble)
@@ -48,7 +51,7 @@ local function create_icon(board, item, trouble)
     Image = kind.icon,
     Icon = kind.missing and "help",
     Hint = kind.name,
-    Warning = (trouble or kind.missing) and warning(kind, item),
+    Warning = (trouble or kind.missing or item.audience) and warning(kind, item),
     Draggable = true,
   })
 end
@@ -151,6 +154,7 @@ function objects.record(board, entry)
   record.pos = rise == 0 and pos or pos - vec(0, 0, rise)
   if size ~= 1 then record.size = size end
   if extra[1] then record.extra = extra end
+  if item.audience then record.audience = "builder" end
   if entry.changes then record.changes = entry.changes end
   return record
 end
@@ -183,6 +187,11 @@ function objects.change(board, entry, target)
   end
   if target.rot then item.rot = target.rot end
   if target.extra then item.extra = target.extra end
+  if target.audience then
+    item.audience = target.audience
+    objects.warn(board, entry)
+    builders.changed(board)
+  end
   if item.suspended then objects.moved(board, item) end
   return target.settings and select(2, item:configure(target.settings))
 end

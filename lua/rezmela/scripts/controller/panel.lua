@@ -1,4 +1,5 @@
 ---The controller's own controls, and how they look to each builder.
+local builders = require("controller.builders")
 local history = require("controller.history")
 local kinds = require("controller.kinds")
 
@@ -94,6 +95,7 @@ local function selection_controls()
     joined { button("shrink", "Smaller", "shrink", ","), button("grow", "Larger", "grow", ".") },
     button("duplicate", "Duplicate", "copy", "Ctrl+D"),
     button("settings", "Settings", "edit", "T"),
+    button("builders only", "Only builders see it", "eye-off"),
     button("remove", "Remove", "trash", "Delete Backspace"),
     more,
   }
@@ -189,6 +191,7 @@ local function show_controls(board, builder)
   show("random", { Pressed = builder.random, Hidden = not varies })
   show("selected", { Hidden = not only })
   show("carry", { Pressed = builder.carrying or false })
+  show("builders only", { Pressed = builders.holds_hidden(builder) })
   show("settings", { Hidden = not configurable })
   for name, steps in pairs(history.stacks(board, builder.visitor.key)) do
     show(name, { Disabled = not steps[1], Hint = steps[1] and steps[#steps].label or "" })

@@ -1,5 +1,6 @@
 ---What can be asked of the controller, and how it answers.
 local builders = require("controller.builders")
+local checkpoint = require("controller.checkpoint")
 local history = require("controller.history")
 local objects = require("controller.objects")
 local pace = require("controller.pace")
@@ -23,6 +24,8 @@ local scenes = require("controller.scenes")
 ---@field remarks? string[]
 
 local requests = {}
+
+local MAX_NOTED = 3 -- Objects named in the record of an edit.
 
 ---Whose history a request belongs to.
 ---@param request rezmela.BoardRequest
@@ -63,7 +66,8 @@ end
 
 local function list(board, request)
   local found, area = {}, request.area
-  for index, entry in ipairs(objects.all(board, pace)) do
+  local builder = request.selected and (board.builders[requests.who(request)] or { selection = {} })
+  for index, entry in ipairs(builder and builders.selected(builder) or objects.all(board, pace)) do
     if entry.item.exists and (not area or inside(area, entry.item.pos)) then
       found[#found + 1] = describe(board, request, entry)
     end
@@ -78,14 +82,48 @@ requests.plans = {
   load = scenes.load,
   clear = scenes.clear,
   reset = reset,
+  restore = checkpoint.restore,
   undo = take_back,
   redo = take_back,
 }
 
 ---Those that give their answer at once.
-requests.questions = { objects = list, scene = scenes.current, save = scenes.save }
+requests.questions = {
+  objects = list,
+  scene = scenes.current,
+  save = scenes.save,
+  hold = checkpoint.hold,
+  release = checkpoint.release,
+}
 
 requests.WHOLE = { load = true, clear = true, reset = true }
+
+---Records a builder's edit, before it is carried out.
+---@param board rezmela.Controller
+---@param request rezmela.BoardRequest
+---@param plan rezmela.BoardPlan
+function requests.note(board, request, plan)
+  if not request.visitor then return end
+  local text, facts = plan.from and ("%s (%s)"):format(plan.label, plan.from) or plan.label, {}
+  for index = 1, plan.whole and 0 or math.min(#plan.targets, MAX_NOTED) do
+    local target = plan.targets[index]
+    local object = target.name and target or (board.by_key[target.key] or {}).item
+    local pos = object and (target.pos or object.pos)
+    facts[#facts + 1] = pos and ("%s at %.0f, %.0f"):format(object.name, pos.x, pos.y)
+  end
+  if facts[1] and #plan.targets > MAX_NOTED then
+    facts[#facts + 1] = ("%d more"):format(#plan.targets - MAX_NOTED)
+  end
+  local field, value = next(plan.setting.environment or {})
+  if field and not next(plan.setting.environment, field) then
+    facts[#facts + 1] = ("%g"):format(value)
+  end
+  world:record(
+    "edit",
+    request.visitor,
+    facts[1] and text .. ": " .. table.concat(facts, "; ") or text
+  )
+end
 
 ---Tells the builder who asked, or else the log.
 ---@param request rezmela.BoardRequest

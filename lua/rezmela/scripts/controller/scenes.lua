@@ -12,7 +12,9 @@ local WEATHER = "!weather" -- Clouds and rain, in percent. Fair weather needs no
 local FAIR = { clouds = 0.3, rain = 0 }
 local MAX_NAMES_TOLD = 5
 
-local function remove_all(board)
+---@param board rezmela.Controller
+---@return rezmela.BoardTarget[]
+function scenes.remove_all(board)
   local targets = {}
   for index, entry in ipairs(objects.all(board, pace)) do
     targets[index] = { key = entry.key, gone = true }
@@ -28,7 +30,7 @@ function scenes.clear(board)
   local problem = checks.environment(calm)
   if problem then error("controller.ini: WaterDefault: " .. problem, 0) end
   local wanted = { environment = calm, scene = { directives = {} } }
-  return { label = "Clear", whole = true, targets = remove_all(board), setting = wanted }
+  return { label = "Clear", whole = true, targets = scenes.remove_all(board), setting = wanted }
 end
 
 local function share(percent)
@@ -82,7 +84,7 @@ function scenes.load(board, request)
     return nil, ("%s: %s; the scene on the board is unchanged"):format(file, problem)
   end
 
-  local targets, missing, names, strays = remove_all(board), {}, {}, {}
+  local targets, missing, names, strays = scenes.remove_all(board), {}, {}, {}
   local width, depth = world.terrain:size()
   local water, middle = wanted.environment.water or world.water, board.origin + board.size / 2
   for index, object in ipairs(scene.objects) do
@@ -102,6 +104,7 @@ function scenes.load(board, request)
     }
     if object.size ~= 1 then target.size = object.size end
     if object.extra[1] then target.extra = object.extra end
+    if object.audience then target.audience = object.audience end
     if object.changes then target.changes = object.changes end
     problem = checks.target(target)
     if problem then
@@ -156,6 +159,7 @@ end
 ---@return true? ok
 ---@return string? message
 function scenes.save(board, request)
+  if board.scene.hold then return nil, "Not saved: " .. board.scene.hold.reason .. "." end
   local saved, message = world.scenes:write(request.name, scenes.current(board, request))
   if not saved then return nil, message end
   setting.set_scene(board, { name = request.name, directives = board.scene.directives })

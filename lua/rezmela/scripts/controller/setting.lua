@@ -4,11 +4,16 @@ local objects = require("controller.objects")
 
 local setting = {}
 
+---@class rezmela.BoardScene
+---@field name? string
+---@field directives string[][]
+---@field hold? { serial: integer, reason: string } While a checkpoint stands.
+
 ---Only what is given changes.
 ---@class rezmela.BoardSetting
 ---@field land? string As world.terrain:copy gives it.
 ---@field environment? table<string, number> By the names of the world's fields.
----@field scene? { name: string?, directives: string[][] }
+---@field scene? rezmela.BoardScene
 ---@field lines? table<string, string[][]> For each directive, the fields of all its lines.
 ---@field module? string The name of the part that `data` belongs to.
 ---@field data? any
@@ -19,7 +24,7 @@ function setting.recall(board)
 end
 
 ---@param board rezmela.Controller
----@param scene { name: string?, directives: string[][] }
+---@param scene rezmela.BoardScene
 function setting.set_scene(board, scene)
   store:set(board.layer, scene)
   board.scene = scene
@@ -55,7 +60,10 @@ local function replace_lines(board, by_name)
       directives[#directives + 1] = table.move(fields, 1, #fields, 2, { name })
     end
   end
-  setting.set_scene(board, { name = board.scene.name, directives = directives })
+  setting.set_scene(
+    board,
+    { name = board.scene.name, directives = directives, hold = board.scene.hold }
+  )
 end
 
 ---Returns the present values of all that `wanted` would change.

@@ -25,7 +25,7 @@ export class Panel extends Widget<Properties> {
   private seenValue?: unknown;
 
   override get placement(): Placement {
-    const { name, Title, Icon, Dock = "side", Order = 0 } = this.item;
+    const { name, Title, Icon, Look, Width, Dock = "side", Order = 0 } = this.item;
     return {
       ...super.placement,
       title: Title ?? name,
@@ -33,6 +33,8 @@ export class Panel extends Widget<Properties> {
       dock: Dock,
       order: Order,
       open: this.open,
+      primary: Look === "primary",
+      width: Width,
       toggled: (open) => this.toggle(open),
     };
   }

@@ -2,7 +2,7 @@
 import { offsetOf, type Stroke } from "./gestures.ts";
 import type { MapWidget } from "./map.ts";
 import { Marker } from "./marker.ts";
-import { ACCENT, disc, INK, label, outline, trace } from "./pen.ts";
+import { ACCENT, disc, INK, label, labelApart, outline, trace } from "./pen.ts";
 import { boundsOf, formatLength, type Point } from "./viewport.ts";
 
 type Pen = CanvasRenderingContext2D;
@@ -85,12 +85,14 @@ function drawStroke(pen: Pen, map: MapWidget, stroke: Stroke): void {
 function drawPeople(pen: Pen, { context: { client, world }, viewport, item }: MapWidget): void {
   const everyone = item.People ? [...client.avatars.values()] : [];
   const teams = [...new Set(everyone.flatMap((avatar) => avatar.team || []))].sort();
+  const names: [string, Point][] = [];
   for (const { id, pos, name, team } of everyone) {
     if (id === client.you?.id) continue;
     const [x, y] = viewport.toScreen(pos);
     disc(pen, [x, y], 4.5, team ? TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] : NO_TEAM);
-    label(pen, name, [x, y + 15]);
+    names.push([name, [x, y + 15]]);
   }
+  labelApart(pen, names);
   const you = world?.mode === "walk" ? world.viewpoint : client.avatars.get(client.you?.id ?? -1);
   if (!you) return;
   const [x, y] = viewport.toScreen(you.pos);

@@ -21,6 +21,7 @@ interface Properties {
   Texture?: string;
   Contours?: number;
   People?: boolean;
+  Backdrop?: number;
   Overlays?: unknown;
   Gesture?: string;
   Radius?: number;
@@ -121,6 +122,7 @@ export class MapWidget extends Widget<Properties> {
       this.viewport.area = area;
       this.viewport.frame(area);
     }
+    this.markers.borrow(this.item.Backdrop);
     const corners = pointsOf(Focus);
     if (this.opened && String(corners) !== this.focus && corners.length > 0) {
       this.viewport.frame(boundsOf(corners, 1));

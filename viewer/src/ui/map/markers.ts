@@ -15,6 +15,7 @@ export class Markers {
   readonly sprites: Sprites;
   private readonly markers = new Map<number, Marker>();
   private sorted?: Marker[];
+  private backdrop?: number;
   /** The least length on screen, which is smaller in a crowd. */
   least = LEAST_PIXELS;
 
@@ -44,7 +45,16 @@ export class Markers {
       }
     }
     this.drop(item.id);
-    if (item.Map === this.map && !item.Hidden && item.ables?.includes("Marker")) this.add(item);
+    if (item.Hidden || item.Map === undefined || !item.ables?.includes("Marker")) return;
+    if (item.Map === this.map) this.add(item);
+    else if (item.Map === this.backdrop) this.add({ ...item, Disabled: true });
+  }
+
+  /** Also shows the markers of another map, which cannot be touched here. */
+  borrow(backdrop: number | undefined): void {
+    if (backdrop === this.backdrop) return;
+    this.backdrop = backdrop;
+    for (const item of this.context.client.items.values()) if (item.Map) this.put(item);
   }
 
   drop(id: number): void {

@@ -1,6 +1,6 @@
 import type { Vec } from "../../net/protocol.ts";
 import { pointsOf, recordsOf, textOf } from "../values.ts";
-import { ACCENT, disc, label, outline, trace } from "./pen.ts";
+import { ACCENT, disc, labelApart, outline, trace } from "./pen.ts";
 import { boundsOf, type Point, roundLength, type Viewport } from "./viewport.ts";
 
 const LEAST_SQUARE_PIXELS = 24;
@@ -61,10 +61,11 @@ export function drawOverlays(
       disc(pen, path[path.length - 1], 3, color);
     }
   }
-  for (const overlay of overlays) {
+  const names = overlays.map((overlay): [string, Point] => {
     const [x, y] = viewport.toScreen(anchorOf(overlay));
-    if (overlay.label) label(pen, overlay.label, [x, overlay.closed ? y : y - 13]);
-  }
+    return [overlay.label, [x, overlay.closed ? y : y - 13]];
+  });
+  labelApart(pen, names);
 }
 
 /** Squares of a round size, or of a multiple of `snap`, counted from the area's corner. */

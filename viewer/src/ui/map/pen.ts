@@ -3,6 +3,7 @@ import type { Point } from "./viewport.ts";
 
 export const ACCENT = "#2563eb";
 export const INK = "#1e293b";
+const LABEL_HEIGHT = 12;
 export const LONGEST_LABEL = 40;
 
 /** Clears the canvas, which it gives that size, and returns a pen that draws in CSS pixels. */
@@ -63,4 +64,18 @@ export function label(
   pen.strokeText(short, x, y);
   pen.fillStyle = color;
   pen.fillText(short, x, y);
+}
+
+/** Draws names, leaving out any that would lie on an earlier one. */
+export function labelApart(pen: CanvasRenderingContext2D, names: [string, Point][]): void {
+  const drawn: { at: Point; half: number }[] = [];
+  for (const [text, at] of names) {
+    const half = pen.measureText(text.slice(0, LONGEST_LABEL)).width / 2;
+    const covers = (other: (typeof drawn)[number]) =>
+      Math.abs(other.at[0] - at[0]) < other.half + half &&
+      Math.abs(other.at[1] - at[1]) < LABEL_HEIGHT;
+    if (!text || drawn.some(covers)) continue;
+    drawn.push({ at, half });
+    label(pen, text, at);
+  }
 }

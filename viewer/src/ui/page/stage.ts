@@ -15,6 +15,9 @@ export interface Placement extends Page {
   order: number;
   hidden: boolean;
   open?: boolean;
+  primary?: boolean;
+  /** CSS pixels. */
+  width?: number;
   toggled?(open: boolean): void;
 }
 
@@ -130,10 +133,12 @@ export class Stage extends Emitter<{ layout: undefined }> {
       this.drawers.delete(node);
     }
     this.docked = panels;
-    return panels.map(({ node, name, title, icon, open = false, toggled }) => {
+    return panels.map(({ node, name, title, icon, open = false, primary, width, toggled }) => {
       const drawer = this.drawers.get(node) ?? this.addDrawer(node);
       drawer.name(title, icon);
       drawer.launcher.dataset.drawer = name;
+      drawer.launcher.dataset.look = primary ? "primary" : "quiet";
+      drawer.node.style.setProperty("--drawer-width", width ? `${width}px` : null);
       drawer.toggled = toggled;
       drawer.open = open;
       return drawer.launcher;

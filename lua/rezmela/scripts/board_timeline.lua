@@ -1,0 +1,172 @@
+-- The board's Timeline tab: events that are saved with the scene, and the run that plays them.
+local delegated = require("delegated")
+local events = require("timeline.events")
+local forms = require("timeline.forms")
+local panel = require("timeline.panel")
+local run = require("timeline.run")
+
+local TICK = 0.25 -- Seconds.
+local HELD = "the timeline has changed the scene. Press Reset in the Timeline tab first"
+local KEEP = "Keep as it is"
+
+---@type rezmela.Timeline
+local timeline = state
+---@type rezmela.TimelineView
+local view
+---@type rezmela.Timer?
+local ticking
+
+local commands, clicks = {}, {}
+
+---The clock waits while nobody is in the world.
+local function update()
+  local wanted = run.moves(timeline) and world:visitors()[1] ~= nil
+  if ticking and not wanted then
+    ticking:cancel()
+    ticking = nil
+  elseif wanted and not ticking then
+    local last = timer.now()
+    ticking = timer.every(TICK, function()
+      run.advance(timeline, timer.now() - last)
+      last = timer.now()
+      update()
+    end)
+  end
+  panel.show(timeline, view)
+end
+
+local function warn(builder, text)
+  if builder then return builder:tell(text, "warning") end
+  world:log("warning", text)
+end
+
+---Makes sure that there is a run, unless a line is at fault.
+local function engage(builder)
+  if timeline.held or state.holding then return true end
+  for _, event in ipairs(timeline.events) do
+    local problem = event.problem
+      or event.action == "place" and select(2, world.library:get(event.name))
+    if problem then
+      local line = events.DIRECTIVE .. "|" .. table.concat(event.fields, "|")
+      warn(builder, ("%s: %s. The timeline has not started."):format(line:sub(1, 200), problem))
+      return false
+    end
+  end
+  state.holding = true
+  self.root:send("hold", { reason = HELD, ticket = { hold = true } })
+  run.begin(timeline)
+  return true
+end
+
+function commands.start(builder)
+  if timeline.held and not timeline.run.running then
+    world:record("timeline", builder, "Resumed")
+  end
+  if not engage(builder) then return end
+  run.set_running(timeline, true)
+  run.advance(timeline, 0)
+end
+
+function commands.pause(builder)
+  if timeline.run.running then world:record("timeline", builder, "Paused") end
+  run.set_running(timeline, false)
+end
+
+function commands.reset(builder)
+  if not (timeline.held or state.holding) then return end
+  run.halt(timeline)
+  self.root:send("restore", { visitor = builder })
+end
+
+function commands.fire(builder, when)
+  for _, event in ipairs(timeline.events) do
+    if event.when == when then return engage(builder) and run.fire(timeline, event) end
+  end
+  warn(builder, ('The timeline has no event "%s".'):format(when))
+end
+
+clicks["timeline start"] = function(touch)
+  commands[timeline.held and timeline.run.running and "pause" or "start"](touch.visitor)
+  update()
+end
+
+clicks["timeline reset"] = function(touch)
+  local question = {
+    title = "Reset the timeline?",
+    text = "Objects, water and weather go back to how they were at the start, whoever has changed"
+      .. ' them since. The record stays. "Keep as it is" ends the run and takes nothing back.',
+    buttons = { "Reset", KEEP, "Cancel" },
+  }
+  touch.visitor:ask(question, function(reply)
+    local button = reply and touch.visitor.role ~= "visitor" and reply.button
+    if button == "Reset" then commands.reset(touch.visitor) end
+    if button == KEEP then self.root:send("release", { visitor = touch.visitor }) end
+    update()
+  end)
+end
+
+clicks["timeline events"] = function(touch)
+  for _, event in ipairs(timeline.events) do
+    if event.key == touch.value then
+      if touch.action == "click" then forms.edit(timeline, touch.visitor, event) end
+      if touch.action == "delete" then forms.delete(timeline, touch.visitor, event) end
+      if touch.action == "fire" then commands.fire(touch.visitor, event.when) end
+    end
+  end
+  update()
+end
+
+for _, action in ipairs(forms.PLAIN) do
+  clicks["timeline " .. action] = function(touch)
+    forms.add(timeline, touch.visitor, action)
+  end
+end
+
+for _, action in ipairs { "place", "remove", "send" } do
+  clicks["timeline " .. action] = function(touch)
+    local ticket = { builder = touch.visitor, action = action }
+    self.root:send("objects", { visitor = touch.visitor, selected = true, ticket = ticket })
+  end
+end
+
+on.link_message = delegated.to(clicks)
+
+local function take_scene(scene)
+  if timeline.held and not scene.hold then run.halt(timeline) end
+  timeline.events, timeline.held = events.of(scene.directives), scene.hold ~= nil
+  run.work(timeline)
+end
+
+local function take_answer(ticket, result, message)
+  if ticket.hold then
+    state.holding = nil
+  elseif ticket.event then
+    run.answered(timeline, ticket.event, message)
+  elseif result then
+    forms.add_for(timeline, ticket.builder, ticket.action, result)
+  end
+end
+
+function on.message(sender, verb, ...)
+  if sender ~= self.root then
+    if commands[verb] then commands[verb](nil, ...) end
+  elseif verb == "scene" then
+    take_scene(...)
+  elseif verb == "answer" then
+    take_answer(...)
+  end
+  update()
+end
+
+on.join, on.leave = update, update
+
+function on.rez(board)
+  timeline.board, timeline.item, timeline.events = board, self, {}
+  run.recall(timeline)
+end
+
+function on.start()
+  view = panel.build(timeline)
+  world:subscribe("join", "leave")
+  self.root:send("subscribe")
+end

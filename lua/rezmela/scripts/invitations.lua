@@ -1,0 +1,168 @@
+-- The owner's Invite button. Opening it shows a link for a class, large enough to project.
+local HOUR = 3600
+local LEAST_LEFT = 2 * HOUR -- A link that ends sooner would put a class out in mid-lesson.
+local ROLES = {
+  { id = "visitor", text = "Visitors, who walk about" },
+  { id = "builder", text = "Builders, who also build and lead" },
+  { id = "owner", text = "Owners, who also invite" },
+}
+local HOURS = {
+  { id = "1", text = "1 hour" },
+  { id = "24", text = "1 day" },
+  { id = "168", text = "1 week" },
+  { id = "4320", text = "180 days" },
+}
+local LOOPBACK = "Only this computer can come in. To open the world to the room, stop the server"
+  .. " and start it again with --host 0.0.0.0 added. The codes will still work."
+
+local touches = {}
+
+local function time_left(invitation)
+  local minutes = math.ceil((invitation.expires - world:time()) / 60)
+  if minutes < 120 then return ("%d min"):format(minutes) end
+  if minutes < 48 * 60 then return ("%d hours"):format((minutes + 30) // 60) end
+  return ("%d days"):format((minutes + 12 * 60) // (24 * 60))
+end
+
+local function summary(invitation)
+  local who = invitation.name and ("%s, as %s"):format(invitation.name, invitation.role)
+  return ("For %s. Ends in %s."):format(who or invitation.role .. "s", time_left(invitation))
+end
+
+local function find(test)
+  for _, invitation in ipairs(world.invitations:list()) do
+    if test(invitation) then return invitation end
+  end
+end
+
+local function by_id(id)
+  return find(function(invitation)
+    return invitation.id == id
+  end)
+end
+
+local function class_link()
+  return find(function(invitation)
+    local lasts = invitation.expires - world:time() > LEAST_LEFT
+    return invitation.role == "visitor" and not invitation.name and lasts
+  end)
+end
+
+local function show(owner, invitation)
+  local function set(name, properties)
+    assert(self:part(name):set(properties, owner))
+  end
+  local address = world:address()
+  set("loopback", { Hidden = not (address and address.loopback) })
+  set("shown", { Hidden = not invitation })
+  set("invitation list", { Selected = invitation and invitation.id or "" })
+  -- Codes stay off the list, or projecting a visitors' link would give away a builders'.
+  local cells = {}
+  for index, each in ipairs(world.invitations:list()) do
+    cells[index] = { id = each.id, text = summary(each), icon = "link" }
+  end
+  self:part("invitation list"):set("Cells", cells)
+  if not invitation then return end
+  local link = invitation.link or "#" .. invitation.token
+  set("qr", { Link = link })
+  set("link", { Link = link })
+  set("address", { Text = address and address.url:gsub("/$", "") or "" })
+  set("code", { Text = invitation.code })
+  set("summary", { Text = summary(invitation) })
+end
+
+local function create(owner, request)
+  local invitation, message = world.invitations:create(request)
+  if not invitation then owner:tell(message, "error") end
+  show(owner, invitation)
+end
+
+local function revoke(owner, invitation)
+  local question = {
+    title = "Revoke this invitation?",
+    text = summary(invitation) .. " Everyone who came in by it is put out at once.",
+    buttons = { "Revoke", "Cancel" },
+  }
+  owner:ask(question, function(reply)
+    if not (reply and reply.button == "Revoke" and owner.role == "owner") then return end
+    local revoked, message = world.invitations:revoke(invitation.id)
+    if not revoked then owner:tell(message, "error") end
+    for _, visitor in ipairs(world:visitors()) do
+      if visitor.role == "owner" then show(visitor, class_link()) end
+    end
+  end)
+end
+
+function touches.make(touch)
+  local role, hours = self:part("invited role"), self:part("hours")
+  local ttl = (tonumber(hours:get("Value", touch.visitor)) or 0) * HOUR
+  create(touch.visitor, { role = role:get("Value", touch.visitor), ttl = ttl })
+end
+
+touches["invitation list"] = function(touch)
+  local invitation = by_id(touch.value)
+  if invitation and touch.action == "revoke" then return revoke(touch.visitor, invitation) end
+  show(touch.visitor, invitation)
+end
+
+function on.touch(touch)
+  if touches[touch.part] then return touches[touch.part](touch) end
+  if touch.item ~= self or touch.value ~= true then return end
+  local invitation = class_link()
+  if invitation then return show(touch.visitor, invitation) end
+  create(touch.visitor)
+end
+
+local function label(name, look, text)
+  return { name = name, able = "Label", Look = look, Text = text }
+end
+
+local function poster()
+  local words = {
+    label(nil, "hint", "Scan the picture, or open"),
+    label("address", "large"),
+    label(nil, "hint", "and type"),
+    label("code", "huge"),
+    label("summary", "text"),
+    label("link", "copy"),
+  }
+  local columns = {
+    { able = "Panel", Width = 400, parts = { label("qr", "qr") } },
+    { able = "Panel", Width = 560, parts = words },
+  }
+  return { name = "shown", able = "Panel", Layout = "toolbar", Hidden = true, parts = columns }
+end
+
+local function others()
+  local function choice(name, text, choices, value)
+    local input = { name = name, able = "Input", Kind = "select", Text = text }
+    input.Choices, input.Value = choices, value
+    return input
+  end
+  local form = {
+    choice("invited role", "For", ROLES, "visitor"),
+    choice("hours", "Lasts", HOURS, "24"),
+    { name = "make", able = "Button", Text = "Make invitation", Icon = "plus" },
+  }
+  local list = {
+    name = "invitation list",
+    able = "Grid",
+    Look = "list",
+    Text = "Invitations",
+    Placeholder = "There is no invitation.",
+    Actions = { { action = "revoke", text = "Revoke" } },
+  }
+  local parts = { { able = "Panel", Layout = "toolbar", parts = form }, list }
+  return { able = "Panel", Look = "group", Title = "Make and revoke invitations", parts = parts }
+end
+
+function on.start()
+  self.audience = "owner"
+  self:set { Dock = "drawer", Look = "primary", Title = "Invite", Icon = "user-plus" }
+  self:set { Width = 1000, Order = -2, Hidden = false }
+  local loopback = label("loopback", "warning", LOOPBACK)
+  loopback.Hidden = true
+  for _, description in ipairs { loopback, poster(), others() } do
+    assert(self:add_part(description))
+  end
+end

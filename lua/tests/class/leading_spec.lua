@@ -1,0 +1,169 @@
+local class = require("tests.support.class")
+local support = require("tests.support.board")
+local vec = require("rezmela.core").vec
+
+local press, sees, choose = class.press, class.sees, class.choose
+
+describe("leading a class", function()
+  local rig = support.rig(after_each)
+  local world, olga, ben, ana, cem
+
+  before_each(function()
+    world = rig.open()
+    olga, ben = world:join("Olga", "owner"), world:join("Ben", "builder")
+    ana, cem = world:join("Ana"), world:join("Cem")
+  end)
+
+  local function rights(person)
+    local visitor = person.visitor
+    return { visitor.frozen, visitor.muted, visitor.can_fly, visitor.can_teleport }
+  end
+
+  local FREE, BOUND = { false, false, true, true }, { true, true, false, false }
+
+  local function switch_all(leader)
+    for _, name in ipairs { "frozen", "muted", "can_fly", "can_teleport" } do
+      press(leader, name)
+    end
+  end
+
+  it("shows leaders a roster that follows who is there, and visitors none", function()
+    assert.same({ "Ana", "Ben", "Cem", "Olga" }, class.cells(ben, "roster"))
+    cem:leave()
+    press(ben, "muted")
+    assert.same({ "muted", "builder", "owner" }, class.cells(ben, "roster", "detail"))
+    assert.is_nil(ana:find("roster"))
+  end)
+
+  it("binds all visitors, also later ones and after a restart, but no leader", function()
+    switch_all(ben)
+    assert.same({ BOUND, FREE, FREE }, { rights(ana), rights(ben), rights(olga) })
+    world = rig.crash()
+    assert.same(BOUND, rights(world:join("Dov")))
+    ben = world:join("Ben", "builder")
+    assert.same({ FREE, true }, { rights(ben), sees(ben, "frozen", "Pressed") })
+  end)
+
+  it("frees someone who was away when the rule was lifted", function()
+    switch_all(ben)
+    ana:leave()
+    switch_all(ben)
+    assert.same(FREE, rights(world:join("Ana")))
+  end)
+
+  it("keeps what was set for one person when they come back", function()
+    press(ben, "frozen")
+    choose(ben, "roster", "Ana")
+    press(ben, "frozen")
+    press(ben, "muted")
+    ana:leave()
+    assert.same({ false, true, true, true }, rights(world:join("Ana")))
+    assert.same({ true, false, true, true }, rights(cem))
+  end)
+
+  it("frees whoever is promoted, and binds whoever is demoted", function()
+    switch_all(olga)
+    choose(olga, "roster", "Ana")
+    press(olga, "role")
+    assert(olga:answer("Change role", { value = "builder" }))
+    assert.same({ "builder", FREE }, { ana.visitor.role, rights(ana) })
+    press(olga, "role")
+    assert(olga:answer("Change role", { value = "visitor" }))
+    assert.same(BOUND, rights(ana))
+  end)
+
+  it("lets a builder make no owner, and do nothing to one", function()
+    choose(ben, "roster", "Ana")
+    press(ben, "role")
+    assert.is_nil(ben:answer("Change role", { value = "owner" }))
+    assert(ben:answer())
+    press(ben, "remove from world")
+    ana.visitor.role = "owner"
+    assert(ben:answer("Remove"))
+    assert.equal(4, #world:visitors())
+    for _, name in ipairs { "role", "remove from world", "gather here", "team", "muted" } do
+      assert.is_nil(ben:touch(ben:find(name)), name)
+    end
+  end)
+
+  it("drops the open question of a leader who has been demoted", function()
+    press(ben, "remove from world")
+    ben.visitor.role = "visitor"
+    assert(ben:answer("Remove"))
+    assert.equal(4, #world:visitors())
+  end)
+
+  it("splits the visitors into teams, and leads one team alone", function()
+    local dov = world:join("Dov")
+    press(ben, "split")
+    assert(ben:answer("Split", { value = 2 }))
+    assert.same({ "Everyone (5)", "Team A (2)", "Team B (1)" }, class.cells(ben, "groups"))
+    choose(ben, "groups", "Team A (2)")
+    dov:leave()
+    press(ben, "frozen")
+    press(ben, "announce")
+    assert(ben:answer("Announce", { value = "To the bridge" }))
+    assert.same({ "To the bridge", "You are in Team B." }, { ana.heard[2], class.last_heard(cem) })
+    assert.same({ true, false }, { world:join("Dov").visitor.frozen, cem.visitor.frozen })
+  end)
+
+  it("does not turn on everyone when the chosen person has left", function()
+    choose(ben, "roster", "Ana")
+    ana:leave()
+    assert.is_nil(ben:touch(ben:find("frozen")))
+    assert.same({ "Nobody", FREE }, { sees(ben, "chosen", "Text"), rights(cem) })
+  end)
+
+  it("gathers people around the leader, or at a click in the region's corner", function()
+    ben:move(vec(30, 40, 21))
+    press(ben, "gather here")
+    assert.is_true(ana.visitor.pos:distance(ben.visitor.pos) < 4)
+    assert.is_true(ana.visitor.pos:distance(cem.visitor.pos) > 1)
+    assert.is_true(olga.visitor.pos:distance(ben.visitor.pos) > 50)
+    press(ben, "gather on map")
+    press(ben, "class map", { pos = vec(0, 0, 21) })
+    press(ben, "class map", { pos = vec(99, 99, 21) })
+    assert.is_true(cem.visitor.pos:distance(vec(0, 0, 21)) < 4)
+  end)
+
+  it("removes every visitor and no leader", function()
+    press(ben, "remove from world")
+    assert(ben:answer("Remove"))
+    assert.same({ "Ben", "Olga" }, class.cells(ben, "roster"))
+    assert.same({}, world.logged)
+  end)
+
+  it("has newcomers arrive at the start point, which is saved with the scene", function()
+    press(ben, "start point")
+    press(ben, "Board", { pos = vec(40.5, 60, 21) })
+    assert.is_true(world:join("Dov").visitor.pos:distance(vec(40.5, 60, 21)) < 4)
+    assert(rig.board:save("a") and rig.board:clear())
+    assert.matches("\n!start|<40.5, 60, 21>\n", support.read(world, "scenes/a.rmsf"))
+    assert.equal(vec(128, 128, 21), world.start)
+    assert(rig.board:load("a"))
+    assert.equal(vec(40.5, 60, 21), world.start)
+  end)
+
+  it("hides the selection from visitors, through copy, undo, save and load", function()
+    local builder, board = support.builder(world, "Bea"), rig.board
+    local function audiences()
+      local found = {}
+      for index, item in ipairs(world:items { name = "Sign" }) do
+        found[index] = item.audience or "all"
+      end
+      return found
+    end
+    builder:touch(board:place("Sign", vec(9, 9, 21)))
+    builder:press("builders only")
+    assert.same({ { "builder" }, true }, { audiences(), builder:sees("builders only", "Pressed") })
+    assert.is_nil(ana:touch(world:items({ name = "Sign" })[1]))
+    builder:press("duplicate")
+    builder:press("builders only")
+    assert.same({ "builder", "all" }, audiences())
+    builder:press("undo")
+    assert.same({ "builder", "builder" }, audiences())
+    builder:press("redo")
+    assert(board:save("a") and board:load("a"))
+    assert.same({ "builder", "all" }, audiences())
+  end)
+end)

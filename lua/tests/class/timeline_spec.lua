@@ -1,0 +1,238 @@
+local class = require("tests.support.class")
+local support = require("tests.support.board")
+local vec = require("rezmela.core").vec
+
+local press, sees, choose, names = class.press, class.sees, class.choose, support.names
+
+local FLOOD = [[
+RMSF,1
+!environment|20|6|0|0
+!timeline|0:00|announce|Here it comes.
+!timeline|0:02|water|24|0:08
+!timeline|4|rain|80
+!timeline|0:05|place|Probe|<30, 30, 21>|<0, 0, 90>|2|a|b
+!timeline|0:05|send|Probe|go
+!timeline|Collapse|remove|Car|<52,50,21>
+!timeline|Collapse|clouds|100|2
+Car|<50, 50, 21>|<0, 0, 0>
+Car|<58, 50, 21>|<0, 0, 0>
+]]
+
+describe("a timeline", function()
+  local rig = support.rig(after_each)
+  local world, board, ben
+
+  local function open(scene)
+    local probe = { ["script.lua"] = "function on.message(_, word) state.word = word end" }
+    world, board = rig.open(support.object({ ["scenes/flood.rmsf"] = scene }, "Probe", probe))
+    assert(board:load("flood"))
+    ben = world:join("Ben", "builder")
+  end
+
+  local function send(...)
+    world:item("board"):part("board_timeline"):send(...)
+    world:advance(0)
+  end
+
+  local function lines()
+    local found = {}
+    for index, fields in ipairs(board:scene().directives) do
+      found[index] = table.concat(fields, "|")
+    end
+    return found
+  end
+
+  it("carries out each event at its time, in the order written", function()
+    open(FLOOD)
+    local ana = world:join("Ana")
+    world:advance(3)
+    press(ben, "timeline start")
+    assert.same({ "Here it comes." }, ana.heard)
+    world:advance(3.5)
+    assert.same({ 0, { "Car", "Car" } }, { world.rain, names(board:objects()) })
+    world:advance(2.5)
+    assert.near(22, world.water, 0.3)
+    local probe = world:items({ name = "Probe" })[1]
+    assert.same(
+      { 0.8, "go", 2, { "a", "b" } },
+      { world.rain, probe.state.word, probe.scale, probe.extra }
+    )
+    world:advance(60)
+    assert.same({ 24, 1, {} }, { world.water, #ana.heard, world.logged })
+    assert.same({ "Car", "Car", "Probe" }, names(board:objects()))
+  end)
+
+  it("stands still in a pause, and while nobody is there", function()
+    open(FLOOD)
+    send("start")
+    world:advance(4.1)
+    press(ben, "timeline start")
+    local water = world.water
+    world:advance(30)
+    assert.same({ water, "0:04" }, { world.water, sees(ben, "timeline clock", "Text") })
+    press(ben, "timeline start")
+    ben:leave()
+    world:advance(30)
+    assert.equal(water, world.water)
+    world:join("Ana")
+    world:advance(7)
+    assert.equal(24, world.water)
+  end)
+
+  it("fires a cue by hand without starting the clock, and removes its one object once", function()
+    open(FLOOD)
+    choose(ben, "timeline events", "Car goes", "fire")
+    world:advance(3)
+    send("fire", "Collapse")
+    assert.same({ 1, 20, {} }, { world.clouds, world.water, ben.heard })
+    assert.same({ 1, 58 }, { #board:objects(), board:objects()[1].pos.x })
+  end)
+
+  it("goes on after a crash, repeating nothing, and can still be reset", function()
+    open(FLOOD)
+    send("start")
+    world:advance(6)
+    world, board = rig.crash()
+    local ana = world:join("Ana")
+    assert.near(22, world.water, 0.3)
+    world:advance(5)
+    assert.same({ 24, {} }, { world.water, ana.heard })
+    assert.same({ "Car", "Car", "Probe" }, names(board:objects()))
+    send("reset")
+    assert.same({ 20, { "Car", "Car" } }, { world.water, names(board:objects()) })
+  end)
+
+  it(
+    "is not saved in mid-run, and resets to the scene as it was, unsaved edits included",
+    function()
+      open(FLOOD)
+      board:place("Bus", vec(9, 9, 21))
+      assert(board:save("before"))
+      send("start")
+      world:advance(7)
+      send("fire", "Collapse")
+      board:place("Rock", vec(9, 19, 21))
+      assert.matches("Press Reset", select(2, board:save("flood")))
+      assert.equal(FLOOD, support.read(world, "scenes/flood.rmsf"))
+      press(ben, "timeline reset")
+      assert(ben:answer("Reset"))
+      world:advance(20)
+      assert(board:save("after"))
+      assert.equal(
+        support.read(world, "scenes/before.rmsf"),
+        support.read(world, "scenes/after.rmsf")
+      )
+      send("start")
+      world:advance(20)
+      assert.same({ "Car", "Car", "Bus", "Probe" }, names(board:objects()))
+    end
+  )
+
+  it("brings the run back, paused, when a reset is undone; or lets its changes be kept", function()
+    open(FLOOD)
+    send("start")
+    world:advance(11)
+    press(ben, "timeline reset")
+    assert(ben:answer("Reset"))
+    press(ben, "undo")
+    assert.same({ 24, "Resume" }, { world.water, sees(ben, "timeline start", "Text") })
+    assert.is_nil(board:save("b"))
+    press(ben, "timeline reset")
+    assert(ben:answer("Keep as it is"))
+    assert(board:save("b"))
+    assert.equal(24, world.scenes:read("b").environment.water)
+  end)
+
+  it("ends when a scene is loaded", function()
+    open(FLOOD)
+    send("start")
+    world:advance(3)
+    assert(board:load("flood"))
+    world:advance(20)
+    assert.same({ 20, "Start" }, { world.water, sees(ben, "timeline start", "Text") })
+  end)
+
+  it("names a faulty line, keeps it, and does not start", function()
+    open("RMSF,1")
+    for line, cause in pairs {
+      ["1:75|rain|5"] = "a time such as",
+      ["2.30|rain|5"] = "a time such as",
+      ["5|fog|5"] = "an action such as",
+      ["5|rain|150"] = "from 0 to 100",
+      ["5|water|nan"] = "a number",
+      ["5|water|22|soon"] = "a span of time",
+      ["5|announce"] = "needs a text",
+      ["5|place|Car"] = "a position",
+      ["5|place|Unicorn|<1, 2, 3>"] = "Unicorn",
+      ["5|remove|Car|here"] = "a position",
+    } do
+      world:write("scenes/flood.rmsf", "RMSF,1\n!timeline|" .. line)
+      assert(board:load("flood"))
+      press(ben, "timeline start")
+      assert.matches(cause .. ".*has not started", class.last_heard(ben))
+      assert.same({ "!timeline|" .. line }, lines())
+      assert(board:save("flood"))
+    end
+  end)
+
+  it("tells the builders of an event that fails, and goes on", function()
+    open("RMSF,1\n!timeline|0|remove|Bus\n!timeline|0|place|Car|<999, 1, 1>\n!timeline|0|rain|10")
+    send("start")
+    assert.matches("Every Bus goes.*no such object", ben.heard[1])
+    assert.matches("Car appears.*outside the board", ben.heard[2])
+    assert.equal(0.1, world.rain)
+  end)
+
+  it("is written from the page, asking again about a mistake", function()
+    open("RMSF,1")
+    press(ben, "timeline water")
+    assert(ben:answer("OK", { ["1"] = "1:5", ["3"] = "22,5", ["4"] = "0:30" }))
+    assert.matches("Not saved: expected a time", ben:dialog().text)
+    assert(ben:answer("OK", { ["1"] = "1:05" }))
+    press(ben, "timeline announce")
+    assert(ben:answer("OK", { ["1"] = "10", ["3"] = "Left | right" }))
+    assert.same(
+      { "Left | right", "Water to 22.5 m over 0:30" },
+      class.cells(ben, "timeline events")
+    )
+    choose(ben, "timeline events", "Left | right")
+    assert(ben:answer("OK", { ["1"] = "Alarm" }))
+    assert(board:save("a") and board:load("a"))
+    assert.same({ "1:05", "By hand: Alarm" }, class.cells(ben, "timeline events", "detail"))
+    choose(ben, "timeline events", "Water to 22.5 m over 0:30", "delete")
+    assert.same({ "!timeline|Alarm|announce|Left | right" }, lines())
+  end)
+
+  it("takes selected objects out of the scene until they appear, in one step of undo", function()
+    open("RMSF,1\nSign|<9, 9.5, 21>|<0, 0, 45>|Deep water")
+    press(ben, "timeline place")
+    assert.matches("^Select", class.last_heard(ben))
+    press(ben, "select all")
+    press(ben, "timeline place")
+    assert(ben:answer("OK", { ["1"] = "0:03" }))
+    assert.same({ "!timeline|0:03|place|Sign|<9, 9.5, 21>|<0, 0, 45>|1|Deep water" }, lines())
+    assert.same({ {}, "0:03" }, { board:objects(), sees(ben, "timeline ghost", "Text") })
+    press(ben, "undo")
+    assert.same({ {}, { "Sign" } }, { lines(), names(board:objects()) })
+    assert.is_nil(ben:find("timeline ghost"))
+  end)
+
+  it("reads the scene of the reference", function()
+    local file <close> = assert(io.open("docs/class-reference.md"))
+    open(file:read("a"):match("```\n(RMSF.-)```"))
+    send("start")
+    send("fire", "Bridge collapses")
+    world:advance(271)
+    assert.same({ 23.5, { "Sign", "Debris" } }, { world.water, names(board:objects()) })
+    assert.same({ vec(120, 80, 22), "builder" }, { world.start, world:items()[1].audience })
+  end)
+
+  it("keeps over a reset the lines that were changed during the run", function()
+    open("RMSF,1\n!timeline|9|rain|10")
+    send("start")
+    choose(ben, "timeline events", "Rain to 10%")
+    assert(ben:answer("OK", { ["1"] = "20" }))
+    send("reset")
+    assert.same({ "!timeline|20|rain|10|" }, lines())
+  end)
+end)
