@@ -218,8 +218,9 @@ end
 
 -- Returns the next message, or nil and "timeout", or nil, "closed", code, reason.
 function Socket:receive(seconds)
+  local deadline = uv.hrtime() / 1e9 + (seconds or client.timeout) -- Pings must not put it off.
   while not self.closed do
-    local first_byte, payload = read_frame(self.stream, seconds)
+    local first_byte, payload = read_frame(self.stream, math.max(0, deadline - uv.hrtime() / 1e9))
     if not first_byte and payload == "timeout" then return nil, "timeout" end
     local opcode = first_byte and first_byte & 0x0F
     if not opcode then
