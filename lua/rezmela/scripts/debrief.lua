@@ -2,6 +2,7 @@
 local clock = require("timeline.clock")
 local csv = require("debrief.csv")
 local recorder = require("debrief.recorder")
+local rules = require("leading.rules")
 local tracks = require("debrief.tracks")
 
 local EVERYONE = "everyone"
@@ -98,6 +99,7 @@ function touches.erase(owner)
   }
   if not (reply and reply.button == "Erase" and owner.role == "owner") then return end
   recorder.erase()
+  rules.forget_absent()
   for _, visitor in ipairs(world:visitors()) do
     if visitor.role ~= "visitor" then show(visitor) end
   end

@@ -115,6 +115,16 @@ describe("a debrief", function()
     assert.same({ {}, { "a" }, 1 }, { rows(), world.scenes:list(), #board:objects() })
   end)
 
+  it("forgets the absent when it is erased, yet the class's rules hold if they return", function()
+    ana.visitor.team = "Red"
+    press(olga, "muted")
+    ana:leave()
+    press(olga, "erase")
+    assert(olga:answer("Erase"))
+    ana = world:join("Ana")
+    assert.same({ muted = true }, { muted = ana.visitor.muted, team = ana.visitor.team })
+  end)
+
   it("drops the oldest when it is full", function()
     local function note(first, last)
       for count = first, last do

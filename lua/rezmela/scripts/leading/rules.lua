@@ -50,6 +50,14 @@ function rules.catch_up(visitor)
   end
 end
 
+---Erases what is kept of all who are away. One who comes back gets the rules as a newcomer does.
+function rules.forget_absent()
+  world:forget_visitors()
+  for _, name in ipairs(store:keys("reached/")) do
+    if not world:visitor(name:match("/(.*)")) then store:set(name, nil) end
+  end
+end
+
 ---Whether a rule holds for all the visitors of a choice, and for "all" also for those to come.
 ---@param choice string
 ---@param kind table One of KINDS.
