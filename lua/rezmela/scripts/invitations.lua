@@ -63,7 +63,7 @@ local function show(owner, invitation)
   end
   self:part("invitation list"):set("Cells", cells)
   if not invitation then return end
-  local link = invitation.link or "#" .. invitation.token
+  local link = invitation.link or ("#" .. invitation.token)
   set("qr", { Link = link })
   set("link", { Link = link })
   set("address", { Text = address and address.url:gsub("/$", "") or "" })
