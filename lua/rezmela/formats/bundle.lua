@@ -2,6 +2,7 @@
 ---scene.rmsf, land, images/N, and objects/N/ with name, model.glb and config.ini.
 ---A member's name only tells its kind, and is never used as a path.
 local archive = require("rezmela.archive")
+local tar = require("rezmela.formats.tar")
 
 local bundle = {}
 
@@ -13,12 +14,8 @@ local bundle = {}
 
 local MAX_UNPACKED, MAX_MEMBERS, PIECE = 512 << 20, 5000, 1 << 20
 
-local FAILURES = {
-  cut = "is cut short",
-  damaged = "is damaged",
-  foreign = "is not a scene that RezMela has packed",
-  large = ("unpacks to over %d MiB, which is the limit"):format(MAX_UNPACKED >> 20),
-}
+local KIND =
+  { what = "a scene that RezMela has packed", bytes = MAX_UNPACKED, members = MAX_MEMBERS }
 
 local OBJECT_FIELDS = { name = "name", ["model.glb"] = "model", ["config.ini"] = "card" }
 
@@ -57,38 +54,17 @@ function bundle.write(contents, progress)
 end
 
 ---@param path string
----@param progress fun()
----@return table<string, string>? members
----@return string? failure
-local function read_members(path, progress)
-  local reader <close>, failure = archive.reader(path, MAX_UNPACKED)
-  if not reader then return nil, failure end
-  local members = {}
-  for _ = 0, MAX_MEMBERS do
-    local name, left = reader:next()
-    if not name then return not left and members or nil, left end
-    if left > MAX_UNPACKED then return nil, "large" end
-    local pieces = {}
-    while left > 0 do
-      local piece, cause = reader:read(math.min(left, PIECE))
-      if not piece then return nil, cause end
-      pieces[#pieces + 1], left = piece, left - #piece
-      progress()
-    end
-    members[name:gsub("^%./", "")] = table.concat(pieces)
-  end
-  return nil, ("has over %d members, which is the limit"):format(MAX_MEMBERS)
-end
-
----@param path string
 ---@param file string Names it in messages.
 ---@param progress fun() It may yield.
 ---@return rezmela.formats.Bundle? contents
 ---@return string? message
 function bundle.read(path, file, progress)
-  local members, failure = read_members(path, progress)
-  if not (members and members["scene.rmsf"]) then
-    return nil, ("%s: %s"):format(file, FAILURES[failure or "foreign"] or failure)
+  local members = {}
+  local failure = tar.walk(path, KIND, function(name, _, take)
+    members[name] = take()
+  end, progress)
+  if failure or not members["scene.rmsf"] then
+    return nil, ("%s: %s"):format(file, failure or "is not " .. KIND.what)
   end
   local contents = { scene = members["scene.rmsf"], land = members.land, images = {}, objects = {} }
   for number = 1, MAX_MEMBERS do

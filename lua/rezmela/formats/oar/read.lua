@@ -1,19 +1,18 @@
 ---Reads one region of an archive: all of it, or nothing. A member's name only tells its kind.
-local archive = require("rezmela.archive")
-local lfs = require("lfs")
 local lines = require("rezmela.formats.lines")
 local linkset = require("rezmela.formats.oar.linkset")
 local notecard = require("rezmela.formats.notecard")
 local parcel = require("rezmela.formats.oar.parcel")
 local regions = require("rezmela.formats.regions")
+local tar = require("rezmela.formats.tar")
 local xml = require("rezmela.formats.oar.xml")
 
 local refuse = xml.refuse
 
-local MAX_UNPACKED, MAX_MEMBERS, MAX_PARTS = 8 << 30, 500000, 250000
+local KIND = { what = "an OAR, which is a gzipped tar file", bytes = 8 << 30, members = 500000 }
+local MAX_PARTS = 250000
 local MAX_TEXT, MAX_TERRAIN = 16 << 20, 1 << 30 -- Bytes of one member.
 local MAX_KEPT = 1 << 30 -- Bytes of scenes and parcels together.
-local PIECE = 1 << 20
 
 local ASSET_KINDS = {
   texture = "texture",
@@ -28,54 +27,20 @@ local ASSET_KINDS = {
   object = "packed object",
 }
 
-local FAILURES = {
-  cut = "is cut short",
-  damaged = "is damaged",
-  foreign = "is not an OAR, which is a gzipped tar file",
-  large = ("unpacks to over %d GiB, which is the limit"):format(MAX_UNPACKED >> 30),
-}
-
-local function fail(failure)
-  error { cause = FAILURES[failure] or failure, whole = true }
-end
+local Unreadable = {}
 
 ---Calls `visit(name, take)` for each member until it returns true. `take(limit)` gives the bytes.
 local function walk(path, progress, visit)
-  local reader <close>, failure = archive.reader(path, MAX_UNPACKED)
-  if not reader then return fail(failure) end
-  local total, left = math.max(1, lfs.attributes(path, "size") or 0), 0
-  local function next_piece()
-    local piece, cause = reader:read(math.min(left, PIECE))
-    if not piece then return fail(cause) end
-    left = left - #piece
-    progress(reader:position() / total)
-    return piece
-  end
-  local function take(limit)
-    if left > limit then refuse("it has %d bytes, and the limit is %d", left, limit) end
-    local pieces = {}
-    while left > 0 do
-      pieces[#pieces + 1] = next_piece()
-    end
-    return table.concat(pieces)
-  end
-  for _ = 0, MAX_MEMBERS do
-    local name, size = reader:next()
-    if not name then return size and fail(size) end
-    if size > MAX_UNPACKED then fail("large") end
-    name, left = name:gsub("^%./", ""), size
-    local ok, result = pcall(visit, name, take)
-    if not ok and type(result) == "table" and result.cause and not result.whole then
-      refuse("%s: %s", lines.quote(name:sub(-60)), result.cause)
-    end
-    if not ok then error(result, 0) end
-    if result then return end
-    while left > 0 do
-      next_piece()
-    end
-    progress(reader:position() / total)
-  end
-  refuse("has over %d members, which is the limit", MAX_MEMBERS)
+  local failure = tar.walk(path, KIND, function(name, size, take)
+    local ok, result = pcall(visit, name, function(limit)
+      if size > limit then refuse("it has %d bytes, and the limit is %d", size, limit) end
+      return take() or error(Unreadable)
+    end)
+    if ok or result == Unreadable then return result end
+    if type(result) ~= "table" or not result.cause then error(result, 0) end
+    refuse("%s: %s", lines.quote(name:sub(-60)), result.cause)
+  end, progress)
+  if failure then refuse("%s", failure) end
 end
 
 ---@param element? rezmela.XmlElement
@@ -148,7 +113,7 @@ function readers.landdata(job, _, take)
   local found, number = parcel.read(take(MAX_TEXT))
   keep(job, found.bitmap)
   table.insert(job.region.parcels, found)
-  job.order[found] = number + #job.region.parcels / MAX_MEMBERS
+  job.order[found] = number + #job.region.parcels / KIND.members
 end
 
 function readers.objects(job, _, take)
