@@ -28,6 +28,19 @@ end
 local WHOLE = { width = 768, depth = 512, parcels = 2, items = 2 }
 local SHRUNK = { width = 256, depth = 256, parcels = 1, items = 1 }
 
+describe("a folder whose Regions.ini has several regions", function()
+  it("stays the world of the one that was chosen", function()
+    local folder = files.scratch()
+    files.write(folder .. "/Regions.ini", "[West]\n[East]\nSizeX = 512\n")
+    assert.equal(0, select(2, rezmela("init", folder, "--region", "West", "--terrain", "flat")))
+
+    local _, message = open(folder, { region = "East" })
+
+    assert.matches('holds the world of "West". For "East", copy the file', message, 1, true)
+    assert.equal(256, survey(folder).width)
+  end)
+end)
+
 describe("resizing a region", function()
   it("keeps land, parcels and objects when it grows, and leaves no cliff", function()
     local folder = wide_world()

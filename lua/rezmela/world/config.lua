@@ -127,6 +127,11 @@ function config.parse(text, path, name, remembered)
     region, message = regions.choose(list, name)
   end
   if not region then return nil, ("%s: %s"):format(path, message) end
+  if remembered and region.name ~= remembered and regions.choose(list, remembered) then
+    local hint =
+      '%s: this folder holds the world of "%s". For "%s", copy the file into a new folder'
+    return nil, hint:format(path, remembered, region.name)
+  end
   return interpret(region, path, warnings --[[@as string[] ]])
 end
 
