@@ -12,11 +12,11 @@ local Reader = {}
 ---@return any size_or_failure
 function Reader:next() end
 
----Builds a gzipped tar file in memory. The same members always give the same bytes.
+---Builds a gzipped tar file. The same members always give the same bytes.
 ---@class rezmela.ArchiveWriter
 ---@field begin fun(self, name: string, size: integer)
 ---@field write fun(self, bytes: string)
----@field finish fun(self): string
+---@field finish fun(self): any, string? The bytes; with a path, true or why not.
 ---@field close fun(self)
 
 ---@class rezmela.XmlElement
@@ -33,8 +33,13 @@ local archive = {}
 ---@return string? failure
 function archive.reader(path, limit) end
 
----@return rezmela.ArchiveWriter
-function archive.writer() end
+---With a path, the file is not held in memory, and takes that place once it is finished.
+---@param path string
+---@param private? boolean Whether only the owner may read it.
+---@return rezmela.ArchiveWriter? writer
+---@return string? message
+---@overload fun(): rezmela.ArchiveWriter
+function archive.writer(path, private) end
 
 ---Reads UTF-8, whatever the text declares. It may have 500,000 elements, nested 64 deep.
 ---@param text string

@@ -6,8 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
+#include "file.h"
 #include "glue.h"
 #include "xml.h"
 
@@ -25,11 +27,15 @@ typedef struct reader {
   char block[BLOCK];
 } reader;
 
+/* It writes to `memory` if it has that, and else to `draft`. */
 typedef struct writer {
   struct archive *tar;
   FILE *memory;
   char *bytes;
   size_t size;
+  rz_draft draft;
+  bool drafting;
+  int error; /* Why the draft cannot be written. What comes after that is dropped. */
 } writer;
 
 static la_ssize_t unpack_block(struct archive *tar, void *context, const void **block) {
@@ -109,7 +115,17 @@ static int reader_position(lua_State *L) {
   return 1;
 }
 
-/* A writer writes to memory, so only a lack of that can fail it. */
+static la_ssize_t store_block(struct archive *tar, void *context, const void *block, size_t size) {
+  (void)tar;
+  writer *self = context;
+  if (self->memory) return fwrite(block, 1, size, self->memory) == size ? (la_ssize_t)size : -1;
+  if (!self->drafting || self->error) return (la_ssize_t)size;
+  ssize_t written = write(self->draft.descriptor, block, size);
+  if (written < 0) self->error = errno;
+  return written < 0 ? (la_ssize_t)size : written;
+}
+
+/* A fault of the disk is kept for the end, so only a lack of memory fails a step. */
 static void check_written(lua_State *L, int ok) {
   if (!ok) luaL_error(L, "not enough memory to write an archive");
 }
@@ -117,6 +133,8 @@ static void check_written(lua_State *L, int ok) {
 static int writer_close(lua_State *L) {
   writer *self = rz_take_box(L, 1, WRITER);
   if (!self) return 0;
+  if (self->drafting) rz_draft_discard(&self->draft);
+  self->drafting = false;
   archive_write_free(self->tar);
   if (self->memory) (void)fclose(self->memory);
   free(self->bytes);
@@ -125,16 +143,25 @@ static int writer_close(lua_State *L) {
 }
 
 static int writer_open(lua_State *L) {
+  const char *path = luaL_optstring(L, 1, NULL);
+  bool owner_only = lua_toboolean(L, 2);
   void **box = rz_new_box(L, WRITER, 0);
   writer *self = *box = calloc(1, sizeof *self);
   if (self) self->tar = archive_write_new();
-  if (self && self->tar) self->memory = open_memstream(&self->bytes, &self->size);
+  check_written(L, self && self->tar);
+  if (path) {
+    int error = rz_draft_begin(&self->draft, path, owner_only);
+    if (error) return rz_refuse(L, "%s: %s", path, strerror(error));
+    self->drafting = true;
+  } else {
+    self->memory = open_memstream(&self->bytes, &self->size);
+  }
   /* Harder packing takes many times as long over heights, and gains little. */
-  check_written(L, self && self->memory && !archive_write_set_format_gnutar(self->tar) &&
+  check_written(L, (path || self->memory) && !archive_write_set_format_gnutar(self->tar) &&
                        !archive_write_add_filter_gzip(self->tar) &&
                        !archive_write_set_options(self->tar, "!timestamp,compression-level=1") &&
                        !archive_write_set_bytes_in_last_block(self->tar, 1) &&
-                       !archive_write_open_FILE(self->tar, self->memory));
+                       !archive_write_open(self->tar, self, NULL, store_block, NULL));
   return 1;
 }
 
@@ -163,8 +190,18 @@ static int writer_write(lua_State *L) {
 
 static int writer_finish(lua_State *L) {
   writer *self = rz_check_box(L, 1, WRITER);
-  check_written(L, archive_write_close(self->tar) == ARCHIVE_OK && fflush(self->memory) == 0);
-  lua_pushlstring(L, self->bytes, self->size);
+  check_written(L, archive_write_close(self->tar) == ARCHIVE_OK);
+  if (self->memory) {
+    check_written(L, fflush(self->memory) == 0);
+    lua_pushlstring(L, self->bytes, self->size);
+    return 1;
+  }
+  if (self->drafting && !self->error) {
+    self->drafting = false;
+    self->error = rz_draft_publish(&self->draft);
+  }
+  if (self->error) return rz_refuse(L, "%s: %s", self->draft.target, strerror(self->error));
+  lua_pushboolean(L, 1);
   return 1;
 }
 

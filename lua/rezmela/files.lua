@@ -31,20 +31,61 @@ function files.absolute(path)
   return (path:gsub("(.)/+$", "%1"))
 end
 
+---@return file*? file
+---@return any size_or_message
+local function open(path, limit)
+  local file, message = io.open(path, "rb")
+  if not file then return nil, message end
+  local size = lfs.attributes(path, "size") or 0
+  if not limit or size <= limit then return file, size end
+  file:close()
+  return nil, ("%s: has %d bytes, and the limit is %d"):format(path, size, limit)
+end
+
 ---@param path string
 ---@param limit? integer The most bytes the file may have.
 ---@return string? bytes
 ---@return string? message
 function files.read(path, limit)
-  local file <close>, message = io.open(path, "rb")
+  local file <close>, message = open(path, limit)
   if not file then return nil, message end
-  local size = lfs.attributes(path, "size") or 0
-  if limit and size > limit then
-    return nil, ("%s: has %d bytes, and the limit is %d"):format(path, size, limit)
-  end
   local bytes, cause = file:read("a")
   if not bytes then return nil, ("%s: %s"):format(path, cause) end
   return bytes
+end
+
+---An open file that has a string's `#` and `sub`, and so need not be held in memory.
+---@class rezmela.FileView
+---@field private file file*
+---@field private size integer
+---@operator len: integer
+local View = {}
+View.__index = View
+
+function View:__len()
+  return self.size
+end
+
+function View:__close()
+  self.file:close()
+end
+
+---@param first integer From 1.
+---@param last integer
+---@return string bytes Fewer than were asked for if the file ends first or cannot be read.
+function View:sub(first, last)
+  return self.file:seek("set", first - 1) and self.file:read(last - first + 1) or ""
+end
+
+---@param path string
+---@param limit? integer The most bytes the file may have.
+---@return rezmela.FileView? view To be closed.
+---@return string? message
+function files.view(path, limit)
+  if files.is_folder(path) then return nil, path .. ": Is a directory" end
+  local file, size = open(path, limit)
+  if not file then return nil, size end
+  return setmetatable({ file = file, size = size }, View)
 end
 
 ---Replaces a file whole or not at all, and returns once the disk has it.

@@ -24,6 +24,30 @@ describe("rezmela import and export", function()
     )
   end)
 
+  it("say when a fitted file has another size, and when all the land is under water", function()
+    local path = archives.save("cut.r32", archives.heights(0.5, 100 * 100))
+    local said = rezmela("import", served.world(), path, "--fit", "resample")
+    assert.matches("has 100 x 100 points%.\nAll of the land is under water", said)
+  end)
+
+  it("change nothing if the file is cut short while it is read", function()
+    local world <close> = testing.world { scripts = false }
+    local path = archives.save("going.r32", archives.heights(40))
+    local _, message = world.terrain:load(path, {
+      progress = function()
+        assert(io.open(path, "w")):close()
+      end,
+    })
+    assert.matches("going.r32: was cut short while it was being read", message)
+    assert.equal(21, world.terrain:height(9, 9))
+  end)
+
+  it("name the folder that an archive cannot be written to", function()
+    local _, status, errors = rezmela("export", served.world(), files.scratch() .. "/none/a.oar")
+    assert.equal(1, status)
+    assert.matches("none/a.oar: No such file or directory", errors)
+  end)
+
   it("refuse an option that does not apply to the file", function()
     local _, status, errors = rezmela("import", served.world(), archives.farm(), "--range", "0,9")
     assert.same(

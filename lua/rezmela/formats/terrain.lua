@@ -2,7 +2,8 @@
 local terrain = {}
 
 ---@class rezmela.TerrainFormat
----@field read fun(bytes: string, options: table): rezmela.Grid?, string?, rezmela.ImportQuestion?
+---@field piecewise? boolean Whether `read` also takes a rezmela.FileView.
+---@field read fun(bytes: any, options: table): rezmela.Grid?, string?, rezmela.ImportQuestion?
 ---@field write? fun(relief: rezmela.Relief, options: table): string?, string?
 
 -- The module, and the field within it. Each is loaded when needed: PNG brings a library with it.

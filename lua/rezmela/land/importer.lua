@@ -169,7 +169,7 @@ end
 
 ---@param stored rezmela.StoredMap
 ---@param parcels rezmela.Parcels
----@param bytes string
+---@param bytes string|rezmela.FileView
 ---@param name string
 ---@param options rezmela.ImportOptions
 ---@param before? fun(found: rezmela.Imported): string? As for Land:import.
@@ -182,6 +182,7 @@ function importer.file(stored, parcels, bytes, name, options, before)
   local format = formats.find(name)
   if not format then return nil, ("%s: terrain is read from %s"):format(name, formats.READ) end
   if #bytes == 0 then return nil, name .. ": is empty" end
+  if type(bytes) ~= "string" and not format.piecewise then bytes = bytes:sub(1, #bytes) end
   local hints =
     { size = options.size, likely_size = { stored.map:size() }, region = options.region }
   local source, cause, question = format.read(bytes, hints)

@@ -132,7 +132,7 @@ function Land:snapshot()
 end
 
 ---As `terrain:import`, for a caller that has more to do once the file is known to be good.
----@param bytes string
+---@param bytes string|rezmela.FileView
 ---@param name string
 ---@param options rezmela.ImportOptions
 ---@param before fun(found: rezmela.Imported): string? May yield, or return why to give up.

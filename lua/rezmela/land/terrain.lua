@@ -221,9 +221,9 @@ function Terrain:export(format, options)
 end
 
 local function load(self, path, options)
-  local bytes, message = files.read(path, importer.MAX_BYTES)
-  if not bytes then return unchanged(nil, message) end
-  return self:import(bytes, path, options)
+  local view <close>, message = files.view(path, importer.MAX_BYTES)
+  if not view then return unchanged(nil, message) end
+  return unchanged(importer.file(self.stored, self.parcels, view, path, options))
 end
 
 local function save(self, path, options)

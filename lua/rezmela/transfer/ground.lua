@@ -7,12 +7,17 @@ local values = require("rezmela.item.values")
 
 local ground = {}
 
----Packs the land as it is now, with these linksets, as an OAR.
+local MOST_KEPT = 10 -- Copies of replaced land.
+local PIECE = 1 << 20
+
+---Writes the land as it is now, with these linksets, as an OAR.
 ---@param engine rezmela.Engine
+---@param path string
 ---@param linksets rezmela.oar.Linkset[]
 ---@param progress fun(share: number)
----@return string bytes
-function ground.to_oar(engine, linksets, progress)
+---@return true? ok
+---@return string? message
+function ground.write_oar(engine, path, linksets, progress)
   local map <close> = engine.land:snapshot()
   local width, depth = map:size()
   local region = {
@@ -23,29 +28,51 @@ function ground.to_oar(engine, linksets, progress)
     parcels = engine.land.parcels:export(),
     linksets = linksets,
   }
-  return require("rezmela.formats.oar").write(region, samples.relief(map), progress)
+  return require("rezmela.formats.oar").write(path, region, samples.relief(map), progress)
 end
 
----Keeps the land that an import is about to replace, unless the newest copy is the same.
+---@param first string
+---@param second string
+---@return boolean
+local function same_bytes(first, second)
+  local one <close> = files.view(first)
+  local other <close> = files.view(second)
+  if not (one and other and #one == #other) then return false end
+  for at = 1, #one, PIECE do
+    if one:sub(at, at + PIECE - 1) ~= other:sub(at, at + PIECE - 1) then return false end
+  end
+  return true
+end
+
+---Keeps the land that an import is about to replace, unless the newest copy is the same. The oldest
+---copies make way.
 ---@param engine rezmela.Engine
 ---@param print fun(text: string)
 ---@return string? path
 ---@return string? message
 function ground.keep(engine, print)
-  local folder, newest = engine.folder .. "/replaced", 0
+  local folder, numbers = engine.folder .. "/replaced", {}
   local function path(number)
     return ("%s/land-%d.oar"):format(folder, number)
   end
-  local bytes = ground.to_oar(engine, {}, job.progress(engine, print, "Keeping the old land"))
   for _, name in ipairs(files.list(folder)) do
-    newest = math.max(newest, tonumber(name:match("^land%-(%d%d?%d?%d?%d?%d?)%.oar$")) or 0)
+    numbers[#numbers + 1] = tonumber(name:match("^land%-([1-9]%d?%d?%d?%d?%d?)%.oar$"))
   end
-  if files.read(path(newest), #bytes) == bytes then return path(newest) end
+  table.sort(numbers)
+  local newest = numbers[#numbers] or 0
   local ok, message = files.make_folder(folder)
   if ok then
-    ok, message = files.write(path(newest + 1), bytes)
+    local progress = job.progress(engine, print, "Keeping the old land")
+    ok, message = ground.write_oar(engine, path(newest + 1), {}, progress)
   end
   if not ok then return nil, "the present land cannot be kept: " .. message end
+  if same_bytes(path(newest), path(newest + 1)) then
+    files.remove(path(newest + 1))
+    return path(newest)
+  end
+  for index = 1, #numbers + 1 - MOST_KEPT do
+    files.remove(path(numbers[index]))
+  end
   return path(newest + 1)
 end
 
@@ -56,11 +83,15 @@ function ground.refuse_water(water)
 end
 
 ---@param engine rezmela.Engine
----@return string
+---@return string description
+---@return string? remark If a visitor would see nothing but water.
 function ground.describe(engine)
-  local stats = engine.land.terrain:stats()
+  local stats, water = engine.land.terrain:stats(), engine.world.water
   local text = "%d x %d m, from %.2f to %.2f m high, with water at %g m"
-  return text:format(stats.width, stats.depth, stats.min, stats.max, engine.world.water)
+  local flooded = "All of the land is under water. Lower the water in the board's Weather tab, "
+    .. "or import a terrain file with --range or --scale."
+  return text:format(stats.width, stats.depth, stats.min, stats.max, water),
+    stats.max < water and flooded or nil
 end
 
 ---The command that gives the region a file's size, and what it does.

@@ -1,5 +1,4 @@
 ---Writes a world as an archive: its land, and objects as far as they are OpenSimulator's shapes.
-local files = require("rezmela.files")
 local ground = require("rezmela.transfer.ground")
 local job = require("rezmela.transfer.job")
 local model = require("rezmela.formats.model")
@@ -77,8 +76,8 @@ return function(engine, args, print)
     end
     engine.breathe()
   end
-  local bytes = ground.to_oar(engine, linksets, job.progress(engine, print, "Writing the archive"))
-  local ok, message = files.write(args.file, bytes)
+  local progress = job.progress(engine, print, "Writing the archive")
+  local ok, message = ground.write_oar(engine, args.file, linksets, progress)
   if not ok then return nil, message end
   local objects = ("%s of %s"):format(job.count(#linksets, "object"), job.count(parts, "part"))
   local parcels = job.count(#engine.land.parcels:list(), "parcel")

@@ -45,24 +45,33 @@ end
 
 local function import(engine, args, print)
   local ground, kept = require("rezmela.transfer.ground"), nil
-  local bytes, message = files.read(args.file, require("rezmela.land.importer").MAX_BYTES)
-  if not bytes then return nil, message end
+  local view <close>, message = files.view(args.file, require("rezmela.land.importer").MAX_BYTES)
+  if not view then return nil, message end
   local chosen = { progress = job.progress(engine, print, "Importing the land") }
   for name in ("fit at tile size range scale"):gmatch("%S+") do
     chosen[name] = args[name]
   end
   chosen.region = args.file_region
-  local imported, cause, question = engine.land:import(bytes, args.file, chosen, function(found)
+  local imported, cause, question = engine.land:import(view, args.file, chosen, function(found)
     local refusal = ground.refuse_water(found.water)
     if refusal then return refusal end
     kept, refusal = ground.keep(engine, print)
     return refusal
   end)
   if not imported then
-    return nil, cause .. "; the land is unchanged" .. (question and offer(args, question) or "")
+    if not question then return nil, cause .. "; the land is unchanged" end
+    -- The table has the choices with which the sentence ends.
+    local trouble = cause:match("^(.*), so choose: ") or cause:match("^(.*); choose ") or cause
+    return nil, trouble .. "; the land is unchanged. Choose:" .. offer(args, question)
   end
   if imported.water then engine.world.water = imported.water end
-  print("Imported the land: " .. ground.describe(engine) .. ".")
+  local description, remark = ground.describe(engine)
+  print(("Imported the land: %s."):format(description))
+  local width, depth = engine.land.terrain:size()
+  if imported.width ~= width or imported.depth ~= depth then
+    print(("The file has %d x %d points."):format(imported.width, imported.depth))
+  end
+  job.mention(print, "%s", remark)
   job.mention(print, "%s came with it.", imported.parcels and job.count(imported.parcels, "parcel"))
   print(("To go back, import %s."):format(kept))
   return true

@@ -36,12 +36,15 @@ local function settings(region)
   }
 end
 
+---@param path string
 ---@param region rezmela.oar.Region Its linksets have uuids, and its parcels areas.
 ---@param relief rezmela.Relief
 ---@param progress rezmela.formats.Progress
----@return string bytes
-return function(region, relief, progress)
-  local writer <close> = archive.writer()
+---@return true? ok
+---@return string? message
+return function(path, region, relief, progress)
+  local writer <close>, message = archive.writer(path)
+  if not writer then return nil, message end
   local function add(name, bytes)
     writer:begin(name, #bytes)
     writer:write(bytes)

@@ -47,9 +47,9 @@ function grid.check_size(width, depth)
   return nil, text:format(width, depth, MAX_SIDE)
 end
 
----Completes a grid whose rows follow one another in a string.
+---Completes a grid whose rows follow one another.
 ---@param fields table The grid, without `read`.
----@param bytes string
+---@param bytes string|rezmela.FileView
 ---@param start integer How many bytes come before the first row.
 ---@return rezmela.Grid? grid
 ---@return string? message
@@ -64,7 +64,9 @@ function grid.over(fields, bytes, start)
   end
   function fields.read(rows)
     start = start + rows * row_size
-    return bytes:sub(start - rows * row_size + 1, start)
+    local piece = bytes:sub(start - rows * row_size + 1, start)
+    if #piece < rows * row_size then return nil, "was cut short while it was being read" end
+    return piece
   end
   return fields
 end

@@ -1,7 +1,7 @@
 ---The formats that are samples and nothing else: .r32 and Linden Lab's .raw.
 local grid = require("rezmela.formats.terrain.grid")
 
-local headerless = { r32 = {}, raw = {} }
+local headerless = { r32 = { piecewise = true }, raw = { piecewise = true } }
 
 local R32 = { kind = "float32", white = 1 }
 local RAW = { kind = "ll_raw", scale = 1 / 128, north_first = true }
@@ -37,7 +37,7 @@ local function read(encoding, what, bytes, options)
   return grid.over(fields, bytes, 0)
 end
 
----@param bytes string
+---@param bytes string|rezmela.FileView
 ---@param options { size?: integer[], likely_size?: integer[] }
 ---@return rezmela.Grid? grid
 ---@return string? message
@@ -45,7 +45,7 @@ function headerless.r32.read(bytes, options)
   return read(R32, "an .r32 file", bytes, options)
 end
 
----@param bytes string
+---@param bytes string|rezmela.FileView
 ---@param options { size?: integer[], likely_size?: integer[] }
 ---@return rezmela.Grid? grid
 ---@return string? message
