@@ -56,7 +56,7 @@ describe("importing an OAR", function()
     local said = assert(import(first, path))
     local world <close> = first:crash()
 
-    assert.matches("1 object of 2 parts.*stand around Test/10/20/31%.", said)
+    assert.matches("1 object of 2 parts", said)
     assert.matches("Not imported: 1 LSL script, 1 texture%.", said)
     assert.same({ 30, 25 }, { world.terrain:height(9, 9), world.water })
     assert.equal("Pré", world.parcels:at(255, 255).name)
@@ -120,6 +120,65 @@ describe("importing an OAR", function()
     local plot = world.parcels:at(4, 4)
     assert.same({ 21, 20 }, { world.terrain:height(9, 9), world.water })
     assert.same({ "Plot", "Ana", { "Bo" }, 256 }, { plot.name, plot.owner, plot.build, plot.area })
+  end)
+
+  it("keeps the ten newest copies of replaced land, and none twice", function()
+    local world <close>, path, kept = new_world(), farm(), nil
+    for height = 1, 11 do
+      world.terrain:fill(height)
+      assert(import(world, path))
+    end
+    for _ = 1, 2 do
+      kept = assert(import(world, path)):match("are in (.*)/land%-12%.oar%.$")
+    end
+
+    assert.equal(10, #require("rezmela.files").list(kept))
+    assert(import(world, kept .. "/land-3.oar"))
+    assert.equal(3, world.terrain:height(9, 9))
+  end)
+
+  it("has newcomers arrive clear of the objects, unless a start was chosen", function()
+    local world <close> = new_world()
+    local path = farm(
+      object { id = 1, pos = { 200, 100, 31 } },
+      object { id = 2, pos = { 200, 80, 31 }, size = { 8, 1, 4 }, rot = { 0, 0, HALF, HALF } },
+      object { id = 3, pos = { 210, 120, 31 } }
+    )
+    assert.matches("arrive at Test/200/86/30", import(world, path))
+    assert.equal(vec(200, 86, 30), world.start)
+
+    world.start = vec(5, 5, 30)
+    assert.matches("seen from Test/200/86/30", import(world, path, { replace = true }))
+    assert.equal(vec(5, 5, 30), world.start)
+  end)
+
+  it("gives a neutral colour to parts that only their texture coloured", function()
+    local function textured(texture, inverted)
+      local entry = core.system.base64(texture .. "\0" .. inverted .. "\0")
+      return { shape = "<TextureEntry>" .. entry .. "</TextureEntry>" }
+    end
+    local wheat, blank = ("w"):rep(16), core.system.unbase64("V0jezPYpRhyaNqNaIh/iHw==")
+    local world <close> = new_world()
+    local parts = { textured(wheat, "\0\0\0\0"), textured(wheat, "\0\0\0\x7f") }
+    parts[3] = textured(blank, "\0\0\0\0")
+    assert(import(world, farm(object(table.unpack(parts)))))
+
+    local shapes = world:items()[1]:get("Shapes")
+    assert.same(
+      { "#c2ae80", "#c2ae802a", "#ffffff" },
+      { shapes[1].color, shapes[2].color, shapes[3].color }
+    )
+  end)
+
+  it("writes nothing where a member's name points", function()
+    local folder, world <close> = files.scratch(), new_world()
+    local path = farm(
+      { folder .. "/absolute", "x" },
+      { ("../"):rep(20) .. folder .. "/climbing", "x" },
+      { "assets/../../../climbing", "x" }
+    )
+    assert(import(world, path))
+    assert.same({}, require("rezmela.files").list(folder))
   end)
 
   it("puts scenes into scenes/, under harmless names and over no other", function()

@@ -13,6 +13,7 @@ local options = require("rezmela.cli.options")
 local rmsf = require("rezmela.formats.rmsf")
 local standard = require("rezmela.item.standard")
 local standing = require("rezmela.transfer.standing")
+local viewpoint = require("rezmela.transfer.viewpoint")
 
 ---@class rezmela.OarImport
 ---@field engine rezmela.Engine
@@ -198,20 +199,22 @@ function Import:swap_items()
   end
 end
 
----The address that has half of the new objects east of it, and half north.
----@return string?
-function Import:middle()
-  local xs, ys = {}, {}
-  for index, linkset in ipairs(self.arriving) do
-    xs[index], ys[index] = linkset.pos.x, linkset.pos.y
+---Gives newcomers a view of the new objects, unless somebody has chosen where they arrive.
+---@return string? remark
+function Import:show_the_way()
+  local engine, world = self.engine, self.engine.world
+  local place = viewpoint(self.arriving, world)
+  if not place then return nil end
+  local address = ("%s/%.0f/%.0f/%.0f"):format(world.name, place:unpack())
+  if engine.environment.values.start then
+    return ("The objects are seen from %s."):format(address)
   end
-  table.sort(xs)
-  table.sort(ys)
-  local x, y, world = xs[(#xs + 1) // 2], ys[(#ys + 1) // 2], self.engine.world
-  return x and ("%s/%.0f/%.0f/%.0f"):format(world.name, x, y, world.terrain:height(x, y) + 1)
+  world.start = place
+  return ("Newcomers now arrive at %s, in front of the objects."):format(address)
 end
 
-function Import:summarise()
+---@param way? string
+function Import:summarise(way)
   local region, print = self.region, self.print
   local shapes, stand_ins, scenes = job.tally(), job.tally(), {}
   local parts, simplified = 0, 0
@@ -231,12 +234,12 @@ function Import:summarise()
     .columns({
       { "Land", region.terrain and ground.describe(self.engine) or "none in the archive" },
       { "Parcels", region.parcels[1] and tostring(#region.parcels) or "none in the archive" },
-      { "Objects", ("%s of %s"):format(objects, job.count(parts, "part")) },
+      { "Objects", parts > 0 and ("%s of %s"):format(objects, job.count(parts, "part")) or "none" },
       { "Shapes", shapes:text() or "none" },
       { "Scenes", scenes[1] and table.concat(scenes, ", ") or "none" },
     })
     :sub(1, -2))
-  job.mention(print, "The objects stand around %s.", self:middle())
+  job.mention(print, "%s", way)
   job.mention(print, "Shown as see-through placeholders: %s.", stand_ins:text())
   self:note("Shown without their hollow, cut, taper or twist: %s.", simplified, "part")
   for _, note in ipairs(self.notes) do
@@ -278,8 +281,9 @@ function Import:run()
   if region.water then engine.world.water = region.water end
   if replace_parcels then replace_parcels() end
   self:swap_items()
+  local way = self:show_the_way()
   local ok, message = journal:finish(self.scenes)
-  if ok then self:summarise() end
+  if ok then self:summarise(way) end
   return ok, message
 end
 

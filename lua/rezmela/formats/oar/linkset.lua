@@ -39,6 +39,10 @@ end
 local BLANK = "\x57\x48\xde\xcc\xf6\x29\x46\x1c\x9a\x36\xa3\x5a\x22\x1f\xe2\x1f"
 local CLEAR = "\x8d\xcd\x4a\x48\x2d\x37\x49\x09\x9f\x78\xf7\xa9\xeb\x4e\xf9\x03"
 
+---A white part takes all its colour from its texture, which is not decoded. It gets that of most
+---wood, stone and straw. If it is see-through too, it is glass or foliage, and is made fainter.
+local NEUTRAL, NEAR_WHITE, FAINT = "#c2ae80", 0x10, 3
+
 ---A linkset stands where its root part does. If no part is at its origin, this one is added.
 local ORIGIN = {
   name = "Origin",
@@ -62,6 +66,9 @@ local function read_color(part)
   if not a then return "#ffffff" end
   if at == 17 and entry:sub(1, 16) == CLEAR then a = 255 end
   local color = ("#%02x%02x%02x"):format(255 - r, 255 - g, 255 - b)
+  if math.max(r, g, b) < NEAR_WHITE and a < 255 and entry:sub(1, 16) ~= BLANK then
+    color, a = NEUTRAL, a > 0x20 and 255 - (255 - a) // FAINT or a
+  end
   return a == 0 and color or ("%s%02x"):format(color, 255 - a)
 end
 
