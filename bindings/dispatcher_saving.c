@@ -133,7 +133,8 @@ static int save_states(lua_State *L) {
     rz_unpin_script(L, script);
   }
   int64_t due = earn(dispatcher);
-  for (due = lua_toboolean(L, ALL) ? dispatcher->unsaved.count : due; due > 0; due--) {
+  if (lua_toboolean(L, ALL)) due = lua_isinteger(L, ALL) ? lua_tointeger(L, ALL) : INT64_MAX;
+  for (; due > 0 && dispatcher->unsaved.count > 0; due--) {
     rz_script *script = dispatcher->unsaved.first;
     save_script(L, dispatcher, script);
     dispatcher->unsaved.first = script->next_unsaved;
@@ -141,10 +142,11 @@ static int save_states(lua_State *L) {
     script->unsaved = false;
     rz_unpin_script(L, script);
   }
-  return 0;
+  lua_pushinteger(L, dispatcher->unsaved.count);
+  return 1;
 }
 
-/* save(store, all) */
+/* save(store [, true | count]) returns how many scripts still wait. */
 static int save(lua_State *L) { return rz_run_frame_work(L, save_states); }
 
 static int keep(lua_State *L) {

@@ -79,7 +79,8 @@
 ---@field skip fun(elapsed: number)
 ---@field now fun(): number
 ---@field idle_for fun(): number
----@field save fun(store: any, all?: boolean)
+---Saves those that are due, or all, or so many of the oldest. Returns how many still wait.
+---@field save fun(store: any, all?: boolean|integer): integer
 ---Has the script saved in this frame.
 ---@field keep fun(script: rezmela.Script)
 ---Only the scripts of stored items are saved.

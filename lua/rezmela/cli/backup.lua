@@ -33,6 +33,6 @@ return {
     return require("rezmela.world.backup").take(args.dir, args.file)
   end,
   apply = function(engine)
-    return engine:save_all()
+    return engine:save_gradually()
   end,
 }

@@ -84,6 +84,8 @@ local SETTLE_ROUNDS = 8
 ---At a start or a stop there is no next frame to leave them to.
 local FINAL_ROUNDS = 1000
 
+local STATES_A_FRAME = 1000 -- Besides those that are due anyway.
+
 local POLL_PERIOD = 0.25
 
 ---@class rezmela.OpenOptions
@@ -323,13 +325,30 @@ function Engine:commit(all)
   return true
 end
 
----Commits everything, as before a backup or a stop.
+---Commits everything, as before a stop.
 ---@return true? ok
 ---@return string? message
 function Engine:save_all()
   self.sources:keep_lent(true)
   self.visitors:save()
   return self:commit(true)
+end
+
+---Commits all that has changed so far, over as many frames as that needs. For a console command.
+---@return true? ok
+---@return string? message
+function Engine:save_gradually()
+  local save = self.runtime.dispatcher.save
+  local waiting = save(self.store)
+  while waiting > STATES_A_FRAME and not self.failure do
+    waiting = math.min(waiting - STATES_A_FRAME, save(self.store, STATES_A_FRAME))
+    self:pause()
+  end
+  save(self.store, waiting)
+  self.sources:keep_lent(true)
+  self.visitors:save()
+  self.storage:save(true)
+  return self:commit()
 end
 
 ---Seconds for which a frame would find nothing to do.

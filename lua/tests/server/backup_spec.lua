@@ -48,6 +48,17 @@ describe("a backup", function()
 
   after_each(hosted.close)
 
+  it("has the latest state of every one of thousands of scripts", function()
+    local server = hosted.start(folder)
+    server:console([[for _ = 1, 3500 do last = world:rez("Café") end
+      world:wait(function() return last.state.beats == 3 or nil end)]])
+    succeeds("backup", folder, file)
+    succeeds("restore", file, place .. "/new")
+    local code =
+      "n = 0 for _, item in ipairs(world:items()) do n = n + item.state.beats end print(n)"
+    assert.equal("10500\n", (served.rezmela("run", place .. "/new", "-e", code)))
+  end)
+
   it("of a live world is private, and brings back its files, its state and its keys", function()
     local server = hosted.start(folder)
     local ana = server:enter(server:token("visitor"), "Ana")

@@ -180,7 +180,15 @@ local function send_away(job, entry)
   item:send("remove")
 end
 
+local function forget_departed(board, job)
+  local leaving = job.leaving
+  while leaving[1] and not leaving[#leaving].item.exists do
+    objects.forget(board, table.remove(leaving))
+  end
+end
+
 local function run_batch(board, job)
+  forget_departed(board, job)
   local ordered, orders = {}, {}
   local last = math.min(job.done + BATCH, #job.targets)
   for index = job.done + 1, last do
@@ -201,11 +209,8 @@ local function run_batch(board, job)
 end
 
 local function finish(board, job)
-  local leaving = job.leaving
-  while leaving[1] and not leaving[#leaving].item.exists do
-    objects.forget(board, table.remove(leaving))
-  end
-  if leaving[1] then return end
+  forget_departed(board, job)
+  if job.leaving[1] then return end
   drop(board)
   board.item:send("resume")
   requests.conclude(board, job)
