@@ -29,7 +29,12 @@ static const char *const MIGRATIONS[RZ_STORE_FORMAT] = {
     "  PRIMARY KEY (space, key));",
 };
 
-enum { GET = RZ_STORE_CLEAR + 1, SEEK_KEY, SEEK_ITEM, LAST_ID, STATEMENTS };
+enum { GET = RZ_STORE_CLEAR + 1, SEEK_KEY, SEEK_ITEM, LAST_ID, PUT_ITEMS, STATEMENTS };
+
+/* Starting a statement costs SQLite as much as writing a row, so item rows go in batches. */
+enum { BATCH = 32 };
+#define FOUR_TIMES(text) text "," text "," text "," text
+#define SIXTEEN_ROWS FOUR_TIMES(FOUR_TIMES("(?, ?, ?)"))
 
 /* Parameters and results alike are the id or space, then the key, then the value. */
 static const struct {
@@ -48,6 +53,7 @@ static const struct {
     [SEEK_ITEM] = {true, "SELECT id, part, bytes FROM items WHERE (id, part) >= (?, ?)"
                          " ORDER BY id, part"},
     [LAST_ID] = {true, "SELECT id, '', '' FROM items ORDER BY id DESC"},
+    [PUT_ITEMS] = {true, "INSERT OR REPLACE INTO items VALUES " SIXTEEN_ROWS "," SIXTEEN_ROWS},
 };
 
 struct rz_store {
@@ -138,6 +144,25 @@ static void roll_back(rz_store *store) {
   store->played = 0;
 }
 
+/* Binds the next BATCH writes and moves past them, if all of them put item rows. */
+static bool bind_batch(rz_store *store) {
+  rz_row rows[BATCH];
+  size_t offset = store->played;
+  for (int i = 0; i < BATCH; i++)
+    if (offset == store->stage.size ||
+        rz_stage_read(&store->stage, &offset, &rows[i]) != RZ_STORE_PUT_ITEM)
+      return false;
+  sqlite3_stmt *statement = store->statements[PUT_ITEMS];
+  for (int i = 0; i < BATCH; i++) {
+    const rz_bytes key = rows[i].key, value = rows[i].value;
+    sqlite3_bind_int64(statement, 3 * i + 1, rows[i].id);
+    sqlite3_bind_text(statement, 3 * i + 2, key.data, (int)key.size, SQLITE_STATIC);
+    sqlite3_bind_blob(statement, 3 * i + 3, value.data, (int)value.size, SQLITE_STATIC);
+  }
+  store->played = offset;
+  return true;
+}
+
 /* Playing the stage again from its start is harmless, so a failed rollback is too. */
 static rz_status play_stage(rz_store *store) {
   end_read(store);
@@ -148,9 +173,12 @@ static rz_status play_stage(rz_store *store) {
   }
   while (status == RZ_OK && store->played < store->stage.size) {
     rz_row row;
-    rz_store_action action = rz_stage_read(&store->stage, &store->played, &row);
-    status = status_of(store, step(store, action, &row));
-    sqlite3_reset(store->statements[action]);
+    int which =
+        bind_batch(store) ? PUT_ITEMS : (int)rz_stage_read(&store->stage, &store->played, &row);
+    sqlite3_stmt *statement = store->statements[which];
+    status =
+        status_of(store, which == PUT_ITEMS ? sqlite3_step(statement) : step(store, which, &row));
+    sqlite3_reset(statement);
   }
   if (status != RZ_OK) roll_back(store);
   return status;

@@ -85,9 +85,10 @@ local function open(scratch, options)
     __index = function(_, key)
       local member = world[key]
       if type(member) ~= "function" then return member end
-      return function(_, ...)
+      rawset(test, key, function(_, ...)
         return member(world, ...)
-      end
+      end)
+      return test[key]
     end,
     __newindex = world,
     __close = test.close,

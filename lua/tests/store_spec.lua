@@ -70,6 +70,17 @@ describe("a store", function()
     assert.equal(3, seen)
   end)
 
+  it("applies long runs of item rows in order, around other writes", function()
+    for i = 1, 200 do
+      store:put_item(i % 3, "", i == 200 and "" or tostring(i))
+      if i == 150 then store:put_item(7, "gone", "") end
+      if i == 160 then store:drop_item(7) end
+    end
+    assert(store:commit())
+    reopen()
+    assert.same({ { 0, "", "198" }, { 1, "", "199" }, { 2, "", "" } }, rows(store:items()))
+  end)
+
   it("lets a walk write, delete and commit", function()
     for _, key in ipairs { "b", "a\0", "a", "\255", "10", "9" } do
       store:put("s", key, key)

@@ -199,7 +199,13 @@ function Items:publish(item, visitor)
   local unzoned = has.Element or has.Displayable
   if has.Instanceable then
     local x, y, z = pose_of(item.handle)
-    self.engine.property:put(id, x, y, z, item.audience and self:audience_number(item.audience))
+    self.engine.property.index:put(
+      id,
+      x,
+      y,
+      z,
+      item.audience and self:audience_number(item.audience)
+    )
     unzoned = reach_of(item) > LONG_REACH
   end
   if unzoned or self.unzoned[id] then

@@ -53,6 +53,7 @@ local VEC = { type = "vec" }
 ---@return rezmela.Vec? position
 ---@return string? message
 function standard.check_position(value, name)
+  if core.is_vec(value) and value:length() <= MAX_COORDINATE then return value end
   local pos, message = values.check(name, VEC, value)
   if pos and pos:length() > MAX_COORDINATE then
     return nil, ("%s must lie within %d m of the origin, got %s"):format(name, MAX_COORDINATE, pos)

@@ -203,7 +203,8 @@ end
 ---@param state table?
 ---@return table
 function Runtime:new_environment(source, handle, state)
-  local environment = { self = handle, state = state, on = {} }
+  local on = { rez = nil, start = nil, touch = nil } -- With room, as a table is slow to grow.
+  local environment = { self = handle, state = state, on = on }
   if source.level == "system" then
     source.store = source.store or self.store_for(source.name)
     environment.store = source.store

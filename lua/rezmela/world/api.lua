@@ -239,11 +239,13 @@ function api.new(engine, level)
       end
     end
   end
-  local function index(_, key)
-    return members[key] or Environment.FIELDS[key] and engine.environment:get(key)
-  end
+  setmetatable(members, {
+    __index = function(_, key)
+      return Environment.FIELDS[key] and engine.environment:get(key)
+    end,
+  })
   return setmetatable(world, {
-    __index = index,
+    __index = members,
     __newindex = function(_, key, value)
       if not Environment.FIELDS[key] then error(("world.%s cannot be assigned"):format(key), 2) end
       engine:need_privilege("assigning world." .. key)
@@ -255,7 +257,7 @@ function api.new(engine, level)
       local all = {}
       for _, group in ipairs { members, Environment.FIELDS } do
         for key in pairs(group) do
-          all[key] = index(world, key)
+          all[key] = members[key]
         end
       end
       return next, all

@@ -21,6 +21,19 @@ describe("an item", function()
     world:close()
   end)
 
+  it("is listed oldest first, however many others have gone", function()
+    local kept = {}
+    for i = 1, 50 do
+      local box = world:rez("Box")
+      if i % 7 == 0 then
+        table.insert(kept, box)
+      else
+        box:remove()
+      end
+    end
+    assert.same(kept, world:items())
+  end)
+
   it("has the base properties, which nobody can set", function()
     local box = world:rez("Box", { layer = "props", unique = "the box" })
     local expected = {
