@@ -120,6 +120,7 @@ run_stages() {
   done
   echo
   grep -sH -E '^Pending ->|# SKIP' $(printf 'build/logs/%s.log ' "$@") | sed 's/^/skipped: /' || true
+  echo "stages: $(($# - ${#failed[@]})) passed, ${#failed[@]} failed"
   ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}. To repeat: ./dev test ${failed[*]}"
   echo "Passed in $SECONDS s: $*. The logs are in build/logs."
 }

@@ -24,7 +24,7 @@ local SECTIONS = {
 }
 
 local TABLES = [[Touch Entry RezOptions Filter Description Question Field Reply Region Address
-  Invitation LibraryEntry Scene SceneObject TestOptions]]
+  Invitation LibraryEntry Scene SceneObject SceneEnvironment TestOptions]]
 
 local out = {
   "<!-- Made from lua/rezmela/types/ by `./dev format`. Edit those files. -->",

@@ -204,7 +204,7 @@ function creation.rez(engine, name, given)
   if not plan then return nil, message end
   if engine.sources.nesting >= MAX_NESTING then
     message = ("on.rez is rezzing %d levels deep, which is the limit"):format(MAX_NESTING)
-  elseif by_object then
+  elseif by_object and handle then
     message = charge(runtime, item, Runtime.record(handle))
     plan.pos = plan.pos or handle.pos
   end

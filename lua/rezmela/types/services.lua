@@ -232,10 +232,16 @@ function Scenes:unpack(name, bytes) end
 ---@field extra? string[]
 ---@field line? integer
 
+---@class rezmela.SceneEnvironment
+---@field water? number Metres.
+---@field sun? number Hours after dawn.
+---@field wind? number
+---@field direction? number Of the wind: degrees from east.
+
 ---@class rezmela.Scene
+---@field version? integer Of the file that was read. Writing chooses its own.
 ---@field objects rezmela.SceneObject[]
----@field environment? { water: number?, sun: number?, wind: number?, direction: number? } The sun
----counts hours from dawn.
+---@field environment? rezmela.SceneEnvironment
 ---@field directives? string[][] The fields of the other `!` lines.
 ---@field land? string What `world.terrain:copy` returned.
 

@@ -102,7 +102,6 @@ function Scenes:read(name, version)
     scene, message = rmsf().parse(text, file, self.engine.breathe)
   end
   if not scene then return nil, message end
-  ---@cast scene rezmela.Scene
   local directives = {}
   for _, directive in ipairs(scene.directives or {}) do
     if directive[1] == LAND and (directive[2] or ""):find("^%x+$") then

@@ -89,12 +89,11 @@ local function keep_parts(engine, contents)
     if not own then
       local added, message = engine.catalog:add_model(given.name, given.model)
       local card = ("%s/library/%s/config.ini"):format(engine.folder, given.name)
-      if added and given.card then
-        added, message = files.write(card, given.card)
-      end
       if not added then
         return nil, message --[[@as string]]
       end
+      local _, cause = files.write(card, given.card or "")
+      if cause then return nil, cause end
       engine.catalog:refresh(given.name)
     elseif own:to_glb() ~= given.model then
       table.insert(notes, ('This world keeps its own "%s".'):format(given.name))
@@ -121,7 +120,6 @@ function sharing.unpack_file(engine, name, path, file)
   scene, message = rmsf.parse(contents.scene, file .. ": scene.rmsf", engine.breathe)
   message = message or refuse_parts(engine, file, contents)
   if message or not scene then return nil, message end
-  ---@cast scene rezmela.Scene
   local width, depth = engine.land.terrain:size()
   local fits, why = require("rezmela.land.clip").fits(contents.land or "", width, depth)
   notes, message = keep_parts(engine, contents)

@@ -203,7 +203,7 @@ end
 ---@return string
 function linkset.write(whole)
   local parts = whole.parts
-  local others = { "OtherParts" } ---@type table
+  local others = { "OtherParts" } ---@type (string|table)[]
   if parts[1].pos ~= ZERO or parts[1].rot ~= ZERO then
     parts = table.move(parts, 1, #parts, 2, { ORIGIN })
   end

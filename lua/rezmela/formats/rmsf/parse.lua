@@ -24,7 +24,7 @@ local function read_header(line)
   return nil, "a scene starts with RMSF,1 or RMSF,2; got " .. quote(line)
 end
 
----@param scene rezmela.formats.Scene
+---@param scene rezmela.Scene
 ---@param fields string[]
 ---@return string? problem
 local function read_environment(scene, fields)
@@ -42,7 +42,7 @@ local function read_environment(scene, fields)
   scene.environment = next(environment) and environment or nil
 end
 
----@param scene rezmela.formats.Scene
+---@param scene rezmela.Scene
 ---@param line string
 ---@param escaped boolean
 ---@return string? problem
@@ -59,7 +59,7 @@ local function read_directive(scene, line, escaped)
 end
 
 ---Reads the three fields that version 2 puts before the extra data.
----@param object rezmela.formats.SceneObject
+---@param object rezmela.SceneObject
 ---@param text string
 ---@return string? extra
 ---@return string? problem
@@ -81,7 +81,7 @@ local function read_shape(object, text)
   return extra
 end
 
----@param scene rezmela.formats.Scene
+---@param scene rezmela.Scene
 ---@param line string
 ---@param escaped boolean
 ---@param number integer
@@ -120,7 +120,7 @@ end
 ---@param text string
 ---@param file string
 ---@param progress? rezmela.formats.Progress
----@return rezmela.formats.Scene? scene
+---@return rezmela.Scene? scene
 ---@return string? message
 return function(text, file, progress)
   local refusal = lines.refusal(text, file, syntax.MAX_BYTES)

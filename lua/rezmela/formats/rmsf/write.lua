@@ -54,7 +54,7 @@ local function finish(line, escaped)
   return escaped and syntax.ESCAPED .. "\n" .. line or line
 end
 
----@param object rezmela.formats.SceneObject
+---@param object rezmela.SceneObject
 ---@param version integer
 ---@return string? text
 ---@return string|integer problem_or_place Its place in the order of bands.
@@ -89,7 +89,7 @@ local function write_object(object, version)
   return text, row * (1 << 32) + column
 end
 
----@param environment rezmela.formats.Environment
+---@param environment rezmela.SceneEnvironment
 ---@return string? text
 ---@return string? problem
 local function write_environment(environment)
@@ -140,7 +140,7 @@ local function precedes(a, b)
   return (a:byte(at) or -1) < (b:byte(at) or -1)
 end
 
----@param objects rezmela.formats.SceneObject[]
+---@param objects rezmela.SceneObject[]
 ---@return integer
 local function version_for(objects)
   for _, object in ipairs(objects) do
@@ -151,7 +151,7 @@ local function version_for(objects)
 end
 
 ---@param output string[] Added to.
----@param objects rezmela.formats.SceneObject[]
+---@param objects rezmela.SceneObject[]
 ---@param version integer
 ---@param progress? rezmela.formats.Progress
 ---@return string? problem
@@ -181,7 +181,7 @@ local function write_objects(output, objects, version, progress)
   end
 end
 
----@param scene rezmela.formats.Scene
+---@param scene rezmela.Scene
 ---@param progress? rezmela.formats.Progress
 ---@return string? text
 ---@return string? message

@@ -40,7 +40,7 @@ function change.refusal(visitor, area, middle, radius)
           math.max(x, math.min(x + PARCEL_GRID, middle.x)),
           math.max(y, math.min(y + PARCEL_GRID, middle.y))
         )
-      if not nearest or nearest:distance(middle) < radius then
+      if not (middle and nearest) or nearest:distance(middle) < radius then
         local allowed, why = world.parcels:may_build(x, y, visitor)
         if not allowed then return why end
       end
