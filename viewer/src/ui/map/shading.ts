@@ -25,7 +25,7 @@ const SHALLOWS: Color = [172, 214, 232];
 const DEEPS: Color = [118, 174, 216];
 const SHORE: Color = [96, 152, 190];
 const CONTOUR: Color = [112, 92, 56];
-const BEACH_METRES = 0.6;
+const BEACH_METRES = 0.3;
 const DEEP_METRES = 8;
 /** Level ground often lies exactly at a round height, where a line would have no one place. */
 const HAIR_METRES = 0.005;

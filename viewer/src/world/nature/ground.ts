@@ -14,7 +14,7 @@ const COLORING = /* glsl */ `
   land = mix(land, ${glsl("#6f9a58")}, 0.7 * smoothstep(8.0, 70.0, above + 30.0 * grain.x));
   land = mix(land, ${glsl("#8f9668")}, smoothstep(0.13, 0.22, steep));
   land = mix(land, ${glsl("#918f86")}, smoothstep(0.24, 0.32, steep));
-  land = mix(${glsl("#e2d0a0")}, land, smoothstep(0.3, 0.6, above + 0.25 * grain.y));
+  land = mix(${glsl("#e2d0a0")}, land, smoothstep(0.08, 0.24, above + 0.12 * grain.y));
 
   // Facets give the eye something to measure walking by, and fade before they can shimmer.
   vec2 skewed = vec2(vWorld.x + 0.5 * vWorld.y, vWorld.y * 1.15) / 2.4;
