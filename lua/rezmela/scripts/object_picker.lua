@@ -49,8 +49,13 @@ local function extent(entry)
   return entry.bounds.max - entry.bounds.min
 end
 
+local function metres(length)
+  return (length < 100 and "%.3g" or "%.0f"):format(length)
+end
+
 local function describe_size(entry)
-  return ("%.3g × %.3g m, %.3g m high"):format(extent(entry):unpack())
+  local size = extent(entry)
+  return ("%s × %s m, %s m high"):format(metres(size.x), metres(size.y), metres(size.z))
 end
 
 local function show_preview(visitor, name)
