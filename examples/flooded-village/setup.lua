@@ -14,7 +14,7 @@ end
 
 ---The flood plain and its two banks. It narrows beyond the village.
 local function valley(east, across)
-  across = across * (1 + ramp(math.abs(east), 62, 128) * 1.6)
+  across = across * (1 + ease(math.abs(east), 56, 128) * 1.6)
   local south, north = ease(across, -45, -60), ease(across, 13, 28)
   return LOW_STREET + (SOUTH_BANK - LOW_STREET) * south + (NORTH_BANK - LOW_STREET) * north
 end
@@ -29,7 +29,7 @@ end
 local function hills(x, y)
   local away = vec(math.max(66 - x, x - 205, 0), math.max(50 - y, y - 212, 0)):length()
   local pass = y < BRIDGE.y and ease(math.abs(x - BRIDGE.x), 8, 50) or 1
-  return ease(away, 0, 52) * pass * (12 + 5 * math.sin(x / 23 + 1) * math.cos(y / 19))
+  return ease(away, 0, 52) * pass * (18 + 9 * math.sin(x / 23 + 1) * math.cos(y / 19))
 end
 
 assert(world.terrain:effect(function(x, y)
@@ -40,5 +40,4 @@ assert(world.terrain:effect(function(x, y)
   return RIVER_BED + (land - RIVER_BED) * ease(math.abs(across), 4, 9)
 end))
 assert(world.terrain:bake())
-world.start = vec(130, 84, 23.1)
 assert(board:load("Flooded village"))
