@@ -71,7 +71,9 @@ describe("the examples", function()
   it("flood the village's High Street, add a casualty, and can be run again", function()
     local world <close> = testing.world { example = "flooded-village" }
     local ana, ben = world:join("Ana"), world:join("Ben", "builder")
-    assert.same({ 1, 2 }, { #ana:find_all("Sign"), #ben:find_all("Sign") })
+    for _, sign in ipairs(world:items { name = "Sign" }) do
+      assert.equal(sign.settings.text:find("^Trainer") == nil, ana:touch(sign) == true)
+    end
     timeline(world, "start")
     world:advance(601)
     assert.matches("Millbrook", ana.heard[1])
