@@ -44,10 +44,12 @@ end
 
 -- Only a spec's own `pending` skips it; the module's function of that name declares a new spec.
 local running
-busted.subscribe({ "test", "start" }, function(spec)
-  running = spec
-  return nil, true
-end)
+if busted.subscribe then -- Only busted's runner gives it one.
+  busted.subscribe({ "test", "start" }, function(spec)
+    running = spec
+    return nil, true
+  end)
+end
 
 -- Returns the path of a third-party sample, or skips the running spec if it is not there.
 function files.shared(name)

@@ -1,0 +1,24 @@
+---Shows that the kill trial can fail, by running it on servers with a fault loaded into them.
+local Ledger = require("soak.ledger")
+local killer = require("soak.killer")
+
+local MOST_KILLS = 300
+
+local FAULTS = {
+  { "early_answer", "A server altered to acknowledge before it commits" },
+  { "split_commit", "A server altered to commit items and states apart" },
+}
+
+---@param run soak.Run
+return function(run)
+  for index = 1, run.short and 1 or #FAULTS do
+    local module, title = table.unpack(FAULTS[index])
+    local ledger <close> = Ledger.new()
+    local counts = { kills = 0, starts = 0, edits = 0 }
+    local env = { LUA_INIT_5_4 = ('require("soak.broken.%s")'):format(module) }
+    local passed, verdict = pcall(killer, ledger, MOST_KILLS, counts, env)
+    assert(not passed, title .. " was not caught")
+    assert(counts.kills > 0 and tostring(verdict):find("^LOST: "), verdict)
+    run.report(title, "Caught at kill %d", counts.kills)
+  end
+end

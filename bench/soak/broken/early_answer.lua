@@ -1,0 +1,14 @@
+---A deliberate fault: a frame's commit is put off until the next tick, but its answers leave.
+local Engine = require("rezmela.world.engine")
+
+local tick, commit = Engine.tick, nil
+
+function Engine:tick(elapsed)
+  local methods = getmetatable(self.store).__index
+  commit = commit or methods.commit
+  function methods.commit()
+    return true
+  end
+  commit(self.store)
+  tick(self, elapsed)
+end

@@ -1,0 +1,58 @@
+---Kills a busy server again and again, and audits its world after each time.
+local Host = require("soak.host")
+local Ledger = require("soak.ledger")
+local client = require("tests.support.client")
+local core = require("rezmela.core")
+local site = require("soak.site")
+local uv = require("luv")
+
+local LONGEST_LIFE = 200 -- Milliseconds of work, which leaves time for a reload.
+local TOUCHES_IN_FLIGHT = 3
+
+---@param ledger soak.Ledger
+---@param host soak.Host
+local function work_until_killed(ledger, host)
+  local alarm, visitor = uv.new_timer(), ledger.visitor
+  uv.update_time()
+  alarm:start(math.random(LONGEST_LIFE), 0, function()
+    host.process:kill("KILL")
+    alarm:close()
+  end)
+  if math.random(3) == 1 then site.edit_script(ledger.folder) end
+  client.await(function()
+    visitor:read()
+    if ledger.pending and host.answer then ledger:finish(host) end
+    if alarm:is_closing() then return host.process.status end
+    assert(not host.process.status, "the server ended by itself")
+    while not ledger.pending do
+      ledger:begin(host)
+    end
+    if visitor.sent - visitor.acked < TOUCHES_IN_FLIGHT then ledger:touch() end
+  end, Host.PATIENCE)
+  host:kill()
+  if ledger.pending and host.answer then ledger:finish(host) end
+end
+
+---@param ledger soak.Ledger
+---@param kills integer
+---@param counts { kills: integer, starts: integer, edits: integer } Kept up to date.
+---@param env? table<string, string> For the server.
+return function(ledger, kills, counts, env)
+  while true do
+    local began = core.system.now()
+    local host <close> = Host.start(ledger.folder, env)
+    local starting = core.system.now() - began
+    ledger:audit(host)
+    if counts.kills >= kills then return end
+    work_until_killed(ledger, host)
+    host:check_log()
+    site.check_integrity(ledger.folder)
+    counts.kills = counts.kills + 1
+    counts.edits = counts.edits + (ledger.pending and 1 or 0)
+    if math.random(10) == 1 then -- Recovery must survive a crash of its own.
+      local process <close> = Host.spawn(ledger.folder, env)
+      process:wait(starting * math.random())
+      counts.starts = counts.starts + 1
+    end
+  end
+end
