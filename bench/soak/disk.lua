@@ -1,0 +1,116 @@
+---A full disk, an I/O error and a kill at each write, sync and rename of each kind of edit.
+local Host = require("soak.host")
+local Ledger = require("soak.ledger")
+local client = require("tests.support.client")
+local files = require("tests.support.files")
+local lfs = require("lfs")
+local site = require("soak.site")
+
+local PLAN = "=i4i4i4i4" -- As in core/fuzz/faulty_disk.c.
+local KINDS = { "place", "raise_land", "save", "load", "import_land", "import_archive" }
+local FAULTS = {
+  { title = "A full disk", error = 28, lasting = 1 },
+  { title = "One I/O error", error = 5, lasting = 0 },
+  { title = "A kill", error = 0, lasting = 0 },
+}
+
+---Writes in place, since the server has the file mapped.
+local function set_plan(path, calls, fault)
+  local file <close> = assert(io.open(path, "r+b"))
+  file:write(PLAN:pack(calls, fault.error, fault.lasting, 0))
+end
+
+local function has_failed(path)
+  return select(4, PLAN:unpack(files.read(path))) > 0
+end
+
+---The world cannot be saved, and both the visitor and the console must hear of that and no more.
+---@param ledger soak.Ledger
+---@param host soak.Host
+local function expect_to_be_held(ledger, host)
+  local visitor = ledger.visitor
+  host:await("warning for the console", function()
+    return host.output:find("cannot be saved") or host.answer
+  end)
+  ledger:touch()
+  client.await(function() end, 0.02)
+  visitor:read()
+  assert(visitor.acked < visitor.sent, "a touch was acknowledged while the disk was full")
+end
+
+---Makes one edit, in which the disk fails after so many calls. The server is killed afterwards, so
+---that the next audit sees only what reached the disk.
+---@param ledger soak.Ledger
+---@return "kept"|"refused"|"held"|"killed"|nil outcome Nil if the edit made fewer calls.
+local function attempt(ledger, env, kind, fault, calls)
+  local plan = env.RZ_FAULTY_DISK
+  set_plan(plan, -1, fault)
+  local host <close> = Host.start(ledger.folder, env)
+  ledger:audit(host)
+  local visitor = ledger.visitor
+  -- So that a scene differs from the file that it replaces, and the board from the scene.
+  for _, step in ipairs { "clear", "place", kind == "load" and "save" or nil } do
+    ledger:begin(host, step)
+    ledger:finish(host)
+  end
+  set_plan(plan, calls, fault)
+  repeat
+  until ledger:begin(host, kind)
+  client.await(function()
+    visitor:read()
+    return host.answer or visitor.failure or host.process.status
+  end, Host.PATIENCE)
+  local outcome = host.process.status and "killed" or visitor.failure and "held"
+  assert(outcome or host.answer, "nobody was told anything")
+  assert(outcome ~= "killed" or fault.error == 0, "the server ended: " .. host.process:stderr())
+  if outcome == "held" and fault.lasting == 1 then expect_to_be_held(ledger, host) end
+  local failed = has_failed(plan)
+  if outcome ~= "killed" and (outcome ~= "held" or calls % 2 == 0) then
+    set_plan(plan, -1, fault)
+    host:await("answer once there was room", function()
+      return visitor:read() and host.answer and not visitor.failure
+    end)
+    if host.answer.ok then
+      ledger:finish(host)
+    else
+      local text = host.answer.text
+      assert(text:find("No space") or text:find("is full") or text:find("output error"), text)
+      outcome = "refused"
+    end
+  end
+  host:kill()
+  host:check_log()
+  site.check_integrity(ledger.folder)
+  return failed and (outcome or "kept") or nil
+end
+
+---@param run soak.Run
+return function(run)
+  local ledger <close> = Ledger.new()
+  local env = {
+    LD_PRELOAD = lfs.currentdir() .. "/build/libfaulty_disk.so",
+    RZ_FAULTY_DISK = ledger.folder .. "/../plan",
+  }
+  files.write(env.RZ_FAULTY_DISK, PLAN:pack(-1, 0, 0, 0))
+  for _, fault in ipairs(FAULTS) do
+    local counts, total = { kept = 0, refused = 0, held = 0, killed = 0 }, 0
+    for _, kind in ipairs(run.short and { "save" } or KINDS) do
+      for calls = 0, math.maxinteger, run.short and 2 or 1 do
+        local ok, outcome = pcall(attempt, ledger, env, kind, fault, calls)
+        if not ok then error(("%s at call %d of %s: %s"):format(fault.title, calls, kind, outcome)) end
+        if not outcome then break end
+        counts[outcome], total = counts[outcome] + 1, total + 1
+      end
+    end
+    assert(total > 0, "the disk never failed")
+    local result = fault.error == 0 and "Each edit whole or absent"
+      or ("%d held until saved, %d refused with the cause, %d unharmed"):format(
+        counts.held,
+        counts.refused,
+        counts.kept
+      )
+    run.report(("%s at each of %d writes, syncs and renames"):format(fault.title, total), result)
+  end
+  local host <close> = Host.start(ledger.folder)
+  ledger:audit(host)
+end

@@ -1,0 +1,172 @@
+---The readers of files that are written in Lua. Each function makes a changed copy of a good file
+---and returns what the reader makes of it: a value, or nil and a message.
+local archives = require("tests.support.archives")
+local card = require("rezmela.formats.card")
+local core = require("rezmela.core")
+local files = require("tests.support.files")
+local glb = require("rezmela.formats.glb")
+local model = require("rezmela.formats.model")
+local mutate = require("soak.mutate")
+local rmsf = require("rezmela.formats.rmsf")
+local stock = require("rezmela.files")
+
+local LIBRARY = "lua/rezmela/library/"
+
+local SCENE = assert(rmsf.write {
+  environment = { water = 20, sun = 6, wind = 2, direction = 90 },
+  directives = { { "!weather", "50", "10" } },
+  objects = {
+    { name = "Rock Pile", pos = core.vec(10, 20, 21), rot = core.vec(0, 0, 90), size = 2 },
+    { name = "Sign", pos = core.vec(9, 2, 21), rot = core.vec(0, 0, 0), extra = { "A|B", "#ff0000" } },
+    {
+      name = "Bench",
+      pos = core.vec(30, 40, 21),
+      rot = core.vec(1, 2, 3),
+      changes = "<0,0,1>^<0,0,0,1>^<1,1,1>^<1,0,0>",
+    },
+  },
+})
+
+local PROPDUMP = [[
+propdump version 4
+7 1000000000 100 0 -250 900 0 0 0 9 2 4 0 bench.rwxHishow
+7 1000000000 900 50 300 0 10 20 0 8 0 0 0 rock.rwx
+]]
+
+local REGIONS = [[
+[Farm]
+RegionUUID = 11111111-2222-3333-4444-555555555555
+Location = 1000,1001
+SizeX = 512
+SizeY = 256
+InternalPort = 9000
+HeartbeatInterval = 0.2
+]]
+
+local function stock_file(name)
+  local path
+  repeat
+    path = LIBRARY .. mutate.pick(stock.list(LIBRARY)) .. "/" .. name
+  until stock.is_file(path)
+  return files.read(path)
+end
+
+local function bench_glb()
+  return model.to_glb(assert(model.parse(files.read(LIBRARY .. "Door/model.lua"), "model.lua")))
+end
+
+---Changes the document inside the container, whose lengths stay right.
+local function mutate_glb(bytes)
+  if math.random(4) == 1 then return mutate.bytes(bytes) end
+  local size = ("<I4"):unpack(bytes, 13)
+  local text = core.json.encode(mutate.value(core.json.decode(bytes:sub(21, 20 + size))) or {})
+  text = text .. (" "):rep(-#text % 4)
+  local body = ("<I4"):pack(#text) .. "JSON" .. text .. bytes:sub(21 + size)
+  return "glTF" .. ("<I4I4"):pack(2, 12 + #body) .. body
+end
+
+---Changes one member of an archive, or the packed bytes.
+local function mutate_archive(path)
+  if math.random(8) == 1 then return mutate.bytes(files.read(path)) end
+  local reader <close> = assert(require("rezmela.archive").reader(path, 1 << 30))
+  local members = {}
+  for name, size in reader.next, reader do
+    members[#members + 1] = { name, size > 0 and reader:read(size) or "" }
+  end
+  local member = mutate.pick(members)
+  member[2] = (member[2]:find("^glTF") and mutate_glb or mutate.bytes)(member[2])
+  return archives.pack(members)
+end
+
+local cheap, dear = {}, {}
+
+function cheap.rmsf()
+  local scene, message = rmsf.parse(mutate.bytes(SCENE), "a.rmsf")
+  return scene and assert(rmsf.parse(assert(rmsf.write(scene)), "saved.rmsf")), message
+end
+
+function cheap.cards(world)
+  local controller = mutate.bytes(files.read(world.folder .. "/controller.ini"):gsub("\n[;#] ?", "\n"))
+  return card.parse(controller, "controller.ini", card.CONTROLLER)
+    and card.parse(mutate.bytes(stock_file("config.ini")), "config.ini", card.OBJECT)
+end
+
+function cheap.regions()
+  return require("rezmela.formats.regions").parse(mutate.bytes(REGIONS), "Regions.ini")
+end
+
+function cheap.objects()
+  local text = mutate.bytes(files.read(LIBRARY .. "Objects.txt"))
+  return require("rezmela.formats.objects").parse(text, "Objects.txt")
+end
+
+function cheap.propdump()
+  return require("rezmela.formats.propdump").parse(mutate.bytes(PROPDUMP), "a.propdump")
+end
+
+function cheap.gltf()
+  local bytes = mutate_glb(bench_glb())
+  local info, message = glb.inspect(bytes, "model.glb")
+  if not info then return nil, message end
+  return glb.scaled(bytes, 2)
+end
+
+function dear.model()
+  local parsed, message = model.parse(mutate.bytes(stock_file("model.lua")), "model.lua")
+  return parsed and assert(glb.inspect(model.to_glb(parsed), "model.glb")), message
+end
+
+---@param bytes string
+local function import(world, name, bytes, args)
+  local path, before = world.folder .. "/" .. name, #world:items()
+  files.write(path, bytes)
+  local said, message = archives.import(world, path, args)
+  assert(said or #world:items() == before, "a refused import changed the world")
+  return said, message
+end
+
+---Returns the path of a file that the world exports, the first time that it is asked for.
+local function exported(world, extension)
+  local path = world.folder .. "/good." .. extension
+  if not stock.is_file(path) then
+    assert(import(world, "good.rmsf", SCENE))
+    assert(archives.export(world, path))
+  end
+  return path
+end
+
+function dear.scene_import(world)
+  if math.random(3) == 1 then return import(world, "a.propdump", mutate.bytes(PROPDUMP)) end
+  return import(world, "a.rmsf", mutate.bytes(SCENE))
+end
+
+local BMP = ("<c2I4I4I4I4i4i4I2I2c24"):pack("BM", 0, 0, 54, 40, 8, 8, 1, 24, "") .. ("@"):rep(192)
+
+function dear.terrain(world)
+  local kind = mutate.pick { "r32", "raw", "ter", "png", "bmp", "compressed2D", "regular2D" }
+  if kind:find("2D") then
+    local revision, blob = world.terrain:to_blob(kind)
+    return world.terrain:from_blob(revision, mutate.bytes(blob))
+  end
+  local bytes = kind == "bmp" and BMP or files.read(exported(world, kind))
+  return import(world, "a." .. kind, mutate.bytes(bytes), { fit = "resample" })
+end
+
+function dear.oar(world)
+  local notecard, held = archives.notecard(9, "Lesson", SCENE)
+  local shape = "<ProfileCurve>1</ProfileCurve><PathCurve>16</PathCurve><PathScaleX>100</PathScaleX>"
+  local root = { id = 1, pos = { 50, 60, 31 }, shape = shape, more = held }
+  local path = archives.farm(notecard, archives.object(root, { id = 2, offset = { 1, 0, 0 } }))
+  return import(world, "a.oar", mutate_archive(path), { replace = true })
+end
+
+function dear.packed_scene(world)
+  if not world.library:get("Gate") then
+    assert(world.library:add_model("Gate", bench_glb()))
+    assert(import(world, "good.rmsf", (SCENE:gsub("Bench", "Gate"))))
+    assert(archives.export(world, world.folder .. "/good.rmscene"))
+  end
+  return import(world, "a.rmscene", mutate_archive(world.folder .. "/good.rmscene"))
+end
+
+return { cheap = cheap, dear = dear }
