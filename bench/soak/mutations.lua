@@ -100,7 +100,8 @@ local MESSAGES = {
   { t = "say", text = "/7 hello" },
   { t = "go", address = "world/10/20/30" },
 }
-local ACTIONS = { "click", "click", "long", "change", "drag", "drop", "select", "answer", "key" }
+local ACTIONS = { "click", "click", "long", "change", "drag", "box", "line", "versions", "delete" }
+local VALUES = { "Rock", { 60, 60, 0 }, { from = { 1, 1, 0 }, to = { 90, 90, 0 } }, { button = "OK" } }
 
 ---A touch of something that the builder can see, or another message.
 local function message_for(person)
@@ -112,7 +113,7 @@ local function message_for(person)
   table.sort(ids)
   local touch = { t = "touch", item = mutate.pick(ids), action = mutate.pick(ACTIONS) }
   touch.st, touch.pos, touch.face = { math.random(), math.random() }, { 50, 50, 21 }, 0
-  touch.value = mutate.value { 1, "Rock", { 0.5, 0.5 }, button = "OK" }
+  touch.value = mutate.value (mutate.pick(VALUES))
   return touch
 end
 

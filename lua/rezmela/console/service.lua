@@ -80,6 +80,14 @@ function Service:committed()
   end
 end
 
+---Comes instead while the disk refuses.
+---@param failure string
+function Service:held(failure)
+  for _, session in ipairs(self.sessions) do
+    session:explain_wait(failure)
+  end
+end
+
 ---Whether a console needs further frames.
 ---@return boolean
 function Service:busy()

@@ -20,6 +20,7 @@ local wire = require("rezmela.console.wire")
 ---@field output_size integer
 ---@field ending? string The message that ends the command, which waits likewise.
 ---@field missed? integer Lines of news for which the console was too slow.
+---@field explained? true It has been told why its answer waits.
 ---@field closed? true
 local Session = {}
 Session.__index = Session
@@ -193,7 +194,15 @@ function Session:resume()
   end
 end
 
+---@param failure string
+function Session:explain_wait(failure)
+  if self.explained or not (self.command or self.ending) then return end
+  self.explained = true
+  self:tell(("the world cannot be saved: %s; the answer comes once it can"):format(failure))
+end
+
 function Session:flush()
+  self.explained = nil
   if self.output[1] then self.net:send(self.id, wire.OUTPUT .. table.concat(self.output)) end
   if self.ending then self.net:send(self.id, self.ending) end
   self.output, self.output_size, self.ending = {}, 0, nil

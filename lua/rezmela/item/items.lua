@@ -48,6 +48,7 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field news { item: rezmela.ItemRecord, event: string }[]
 ---@field announced table<string, table<integer, true>>
 ---@field audiences table<string, integer>
+---@field addressed table<string, true> The audiences whose numbers the index has been given.
 ---@field audience_count integer
 ---@field last_id integer
 ---@field reserved_id integer
@@ -82,6 +83,7 @@ function Items.new(engine)
     news = {},
     announced = { moved = {}, settings = {} },
     audiences = {},
+    addressed = {},
     audience_count = 0,
     last_id = reserved,
     reserved_id = reserved,
@@ -168,6 +170,11 @@ function Items:audience_number(audience)
   return self.audiences[audience]
 end
 
+---@param key string Of a visitor who has left.
+function Items:forget_audience(key)
+  if not self.addressed[key] then self.audiences[key] = nil end
+end
+
 ---The Displayable that shows an item.
 ---@param item rezmela.ItemRecord
 ---@return rezmela.ItemRecord?
@@ -199,6 +206,7 @@ function Items:publish(item, visitor)
   local unzoned = has.Element or has.Displayable
   if has.Instanceable then
     local x, y, z = pose_of(item.handle)
+    if item.audience then self.addressed[item.audience] = true end
     self.engine.property.index:put(
       id,
       x,

@@ -14,6 +14,17 @@ Storage.__index = Storage
 
 local POSE = "<ddddddd"
 local OPTIONAL = { "props", "layer", "unique", "audience", "waiting" }
+local TYPES = {
+  name = "string",
+  pose = "string",
+  scripts = "table",
+  ables = "table",
+  props = "table",
+  layer = "string",
+  unique = "string",
+  audience = "string",
+  waiting = "table",
+}
 
 ---An object script's own changes wait at most two such periods, and so less than 5 s.
 local PERIOD = 2
@@ -143,6 +154,18 @@ function Storage.find(store, test)
   return names
 end
 
+---@param row any
+---@return string? flaw
+local function flaw_of(row)
+  if type(row) ~= "table" or not (row.name and row.pose and row.scripts) then
+    return "it is incomplete"
+  end
+  for key, value in pairs(row) do
+    if type(value) ~= (TYPES[key] or type(value)) then return ("its %s is unsound"):format(key) end
+  end
+  return nil
+end
+
 ---Brings back every stored item. No script starts until all items and states are there.
 ---@return true? ok
 ---@return string? message
@@ -154,7 +177,8 @@ function Storage:load()
   for id, part, bytes in engine.store:items() do
     if part == "" then
       local row, cause = core.pack.decode(bytes)
-      if type(row) ~= "table" or not row.pose then return damaged(id, cause or "no position") end
+      cause = cause or flaw_of(row)
+      if cause then return damaged(id, cause) end
       loaded[#loaded + 1] = self:restore(id, row)
       names[#loaded] = row.scripts
     else

@@ -5,7 +5,7 @@ local spelling = require("rezmela.spelling")
 local file_options = {}
 
 local function is_number(value)
-  return type(value) == "number" and math.abs(value) <= 1e6
+  return type(value) == "number" and math.abs(value + 0.0) <= 1e6
 end
 
 local function is_count(value)

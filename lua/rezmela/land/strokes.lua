@@ -30,7 +30,7 @@ local function check_numbers(name, value, ...)
   if type(value) ~= "number" then
     error(("%s must be a number, got %s"):format(name, type(value)), 0)
   end
-  if math.abs(value) <= LARGEST then return check_numbers(...) end
+  if math.abs(value + 0.0) <= LARGEST then return check_numbers(...) end
   return nil, ("%s must be a finite number of at most a billion"):format(name)
 end
 

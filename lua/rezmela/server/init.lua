@@ -147,6 +147,7 @@ function Server:commit()
   -- An answer waits for the messages that its request caused, or their work could be lost.
   local answerable = saved and not engine.runtime:urgent_pending() or false
   self.sessions:flush(answerable)
+  if engine.failure then self.console:held(engine.failure) end
   if not answerable then return end
   self.console:committed()
   self.routes:committed()

@@ -256,6 +256,7 @@ function Visitors:leave(visitor)
   for dialog in pairs(visitor.dialogs) do
     engine.items:remove(dialog)
   end
+  engine.items:forget_audience(visitor.key)
   engine.areas:check(visitor)
   engine.events:raise("leave", visitor.handle)
   engine.runtime:retire(visitor.handle)

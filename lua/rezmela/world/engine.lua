@@ -233,10 +233,13 @@ function Engine.open(folder, options)
     owed = 0,
     polled = -math.huge,
   }, Engine)
-  ok, message = self:start(options)
-  if ok then return self end
+  local ran, started, refusal = pcall(self.start, self, options)
+  if ran and started then return self end
   self:abandon()
-  return nil, message
+  if ran then return nil, refusal end
+  -- SQLite vouches for its pages, but not for the bytes that were put in them.
+  local text = "%s/world.db cannot be loaded and may be damaged (%s); nothing was changed"
+  return nil, text:format(self.folder, started)
 end
 
 ---False while an object's script is running.

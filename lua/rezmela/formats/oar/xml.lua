@@ -88,7 +88,7 @@ function xml.number(element, name, default)
   local text = xml.text(element, name)
   if not text then return default end
   local number = core.number.parse(text:match("%S+") or "")
-  if not number or math.abs(number) > LARGEST or text:find("%S%s+%S") then
+  if not number or math.abs(number + 0.0) > LARGEST or text:find("%S%s+%S") then
     local where = assert(element).name .. "/" .. name
     xml.refuse("%s must be a number within %d of 0, got %s", where, LARGEST, lines.quote(text))
   end

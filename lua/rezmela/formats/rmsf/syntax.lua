@@ -35,7 +35,7 @@ end
 ---@return number? value Nil unless it is a number within the limit.
 function syntax.number(text)
   local value = core.number.parse(text)
-  return value and math.abs(value) <= syntax.MAX_MAGNITUDE and value or nil
+  return value and math.abs(value + 0.0) <= syntax.MAX_MAGNITUDE and value or nil
 end
 
 local COMPONENT = "%s*([^,%s>]+)%s*"

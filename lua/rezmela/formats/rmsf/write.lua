@@ -11,7 +11,7 @@ local UNIT_SIZE = "1.000000"
 local function decimal(value)
   if value == 0 then return "0.000000" end -- Most angles, and much quicker than formatting.
   if value == 1 then return UNIT_SIZE end
-  if value ~= value or math.abs(value) > syntax.MAX_MAGNITUDE then return nil end
+  if value ~= value or math.abs(value + 0.0) > syntax.MAX_MAGNITUDE then return nil end
   return core.number.fixed(value, 6)
 end
 

@@ -1,0 +1,90 @@
+/* A store's whole life, with each allocation failing in turn: SQLite's as well as its own. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "scarce.h"
+#include "store.h"
+
+static sqlite3_mem_methods plenty;
+
+static void *scarce_malloc(int size) { return allocation_fails() ? NULL : plenty.xMalloc(size); }
+
+static void *scarce_realloc(void *old, int size) {
+  return allocation_fails() ? NULL : plenty.xRealloc(old, size);
+}
+
+static bool succeeded(rz_status status) {
+  assert_true(status == RZ_OK || status == RZ_ERR_MEMORY);
+  return status == RZ_OK;
+}
+
+static const rz_row ITEM = {.id = 7, .value = {"item", 4}};
+static const rz_row RECORD = {.space = {"s", 1}, .key = {"k", 1}, .value = {"record", 6}};
+
+static int count_rows(rz_store *store) {
+  rz_row item = {0}, record = RECORD;
+  return (rz_store_seek_item(store, &item) == RZ_OK) + (rz_store_get(store, &record) == RZ_OK);
+}
+
+/* Returns whether the commit was reported as done. */
+static bool live(const char *path, const char *copy) {
+  rz_store *store;
+  char error[RZ_STORE_ERROR_SIZE];
+  rz_row row = RECORD;
+  bool committed = succeeded(rz_store_open(path, &store, error)) &&
+                   succeeded(rz_store_write(store, RZ_STORE_PUT_ITEM, &ITEM)) &&
+                   succeeded(rz_store_write(store, RZ_STORE_PUT, &RECORD)) &&
+                   succeeded(rz_store_get(store, &row)) && succeeded(rz_store_commit(store));
+  if (committed && succeeded(rz_store_check(store))) succeeded(rz_store_backup(store, copy));
+  rz_store_close(store);
+  return committed;
+}
+
+static int rows_in(const char *path) {
+  rz_store *store;
+  char error[RZ_STORE_ERROR_SIZE];
+  assert_int_equal(rz_store_open(path, &store, error), RZ_OK);
+  int rows = count_rows(store);
+  rz_store_close(store);
+  assert_int_equal(unlink(path), 0);
+  return rows;
+}
+
+static void a_failed_allocation_loses_nothing_and_is_not_called_damage(void **state) {
+  (void)state;
+  char folder[] = "/tmp/rezmela-XXXXXX", path[64], copy[64];
+  assert_non_null(mkdtemp(folder));
+  snprintf(path, sizeof path, "%s/world.db", folder);
+  snprintf(copy, sizeof copy, "%s/copy.db", folder);
+  for (long allowed = 0, plentiful = false; !plentiful; allowed++) {
+    allocations_left = allowed;
+    bool committed = live(path, copy);
+    plentiful = allocations_left >= 0;
+    allocations_left = -1;
+    int rows = rows_in(path);
+    assert_true(rows == 2 || (rows == 0 && !committed));
+    if (plentiful || access(copy, F_OK) == 0) assert_int_equal(rows_in(copy), 2);
+    assert_int_equal(sqlite3_memory_used(), 0);
+  }
+  assert_int_equal(rmdir(folder), 0);
+}
+
+int main(void) {
+  sqlite3_config(SQLITE_CONFIG_GETMALLOC, &plenty);
+  sqlite3_mem_methods scarce = plenty;
+  scarce.xMalloc = scarce_malloc;
+  scarce.xRealloc = scarce_realloc;
+  sqlite3_config(SQLITE_CONFIG_MALLOC, &scarce);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_failed_allocation_loses_nothing_and_is_not_called_damage),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
