@@ -1,9 +1,10 @@
-/* The open elements lie on the Lua stack. If Lua runs out of memory inside a handler, the parser is
- * left half way, and its box frees it. */
+/* The open elements lie on the Lua stack. No error may jump out of a handler, since expat does not
+ * free a parser that was left there. */
 #include "xml.h"
 
 #include <expat.h>
 #include <limits.h>
+#include <stdbool.h>
 
 #include "glue.h"
 
@@ -17,6 +18,7 @@ typedef struct parsing {
   int depth, elements;
   const char *refusal; /* A format for `limit`. */
   int limit;
+  bool raised;
 } parsing;
 
 static void stop(parsing *job, const char *refusal, int limit) {
@@ -25,38 +27,67 @@ static void stop(parsing *job, const char *refusal, int limit) {
   XML_StopParser(job->parser, XML_FALSE);
 }
 
-static void append(lua_State *L) { lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1); }
+/* Calls `function` with the values on the top of the stack. An error is left there. */
+static void protect(parsing *job, lua_CFunction function, int values, int results) {
+  lua_pushcfunction(job->L, function);
+  lua_insert(job->L, -values - 1);
+  if (lua_pcall(job->L, values, results, 0) == LUA_OK) return;
+  job->raised = true;
+  stop(job, "", 0);
+}
 
-static void open_element(void *context, const char *name, const char **attributes) {
-  parsing *job = context;
-  lua_State *L = job->L;
-  if (++job->depth > MAX_DEPTH) stop(job, "elements are nested over %d deep", MAX_DEPTH);
-  if (++job->elements > MAX_ELEMENTS) stop(job, "there are over %d elements", MAX_ELEMENTS);
-  if (job->refusal) return;
+static int append(lua_State *L) {
+  lua_rawseti(L, 1, (lua_Integer)lua_rawlen(L, 1) + 1);
+  return 0;
+}
+
+static int append_text(lua_State *L) {
+  lua_pushlstring(L, lua_touserdata(L, 2), (size_t)lua_tointeger(L, 3));
+  return append(L);
+}
+
+static int push_element(lua_State *L) {
+  const char *name = lua_touserdata(L, 1), **attributes = lua_touserdata(L, 2);
   lua_createtable(L, 1, 1);
   lua_pushstring(L, name);
   lua_setfield(L, -2, "name");
-  if (!*attributes) return;
+  if (!*attributes) return 1;
   lua_newtable(L);
   for (; *attributes; attributes += 2) {
     lua_pushstring(L, attributes[1]);
     lua_setfield(L, -2, attributes[0]);
   }
   lua_setfield(L, -2, "attributes");
+  return 1;
+}
+
+static void open_element(void *context, const char *name, const char **attributes) {
+  parsing *job = context;
+  if (++job->depth > MAX_DEPTH) stop(job, "elements are nested over %d deep", MAX_DEPTH);
+  if (++job->elements > MAX_ELEMENTS) stop(job, "there are over %d elements", MAX_ELEMENTS);
+  if (job->refusal) return;
+  lua_pushlightuserdata(job->L, (void *)name);
+  lua_pushlightuserdata(job->L, (void *)attributes);
+  protect(job, push_element, 2, 1);
 }
 
 static void close_element(void *context, const char *name) {
   (void)name;
   parsing *job = context;
   job->depth--;
-  if (!job->refusal) append(job->L);
+  if (job->refusal) return;
+  lua_pushvalue(job->L, -2);
+  lua_insert(job->L, -2);
+  protect(job, append, 2, 0);
 }
 
 static void add_text(void *context, const char *text, int size) {
   parsing *job = context;
   if (job->refusal) return;
-  lua_pushlstring(job->L, text, size);
-  append(job->L);
+  lua_pushvalue(job->L, -1);
+  lua_pushlightuserdata(job->L, (void *)text);
+  lua_pushinteger(job->L, size);
+  protect(job, append_text, 3, 0);
 }
 
 /* A document type could define entities, which expand without bound. */
@@ -89,6 +120,7 @@ static int parse_xml(lua_State *L) {
     lua_rawgeti(L, -1, 1);
     return 1;
   }
+  if (job.raised) return lua_error(L);
   rz_refuse(L, job.refusal ? job.refusal : XML_ErrorString(XML_GetErrorCode(job.parser)),
             job.limit);
   lua_pushinteger(L, (lua_Integer)XML_GetCurrentLineNumber(job.parser));

@@ -2,6 +2,7 @@
  * applied. types/png.lua describes it. libpng reports errors by longjmp, so each function that
  * calls it sets the jump after its last Lua call that could raise. */
 #include <png.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -47,6 +48,10 @@ static void read_file(png_structp png, png_bytep out, size_t size) {
   if (size > self->size - self->at) png_error(png, "the file is cut short");
   memcpy(out, self->file + self->at, size);
   self->at += size;
+  /* libpng sets aside as much room as a chunk claims, before it reads any of it. */
+  bool is_header = (png_get_io_state(png) & PNG_IO_MASK_LOC) == PNG_IO_CHUNK_HDR;
+  if (is_header && png_get_uint_32(out) > self->size - self->at)
+    png_error(png, "the file is cut short");
 }
 
 static int reader_close(lua_State *L) {

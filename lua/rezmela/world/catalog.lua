@@ -102,7 +102,8 @@ end
 ---@param home string
 ---@return rezmela.formats.Category[]
 function Catalog:list_of(home)
-  local text, message = self.engine.watched:read(home .. "/" .. LIST, LIST)
+  local text, message =
+    self.engine.watched:read(home .. "/" .. LIST, LIST, objects_format.MAX_BYTES)
   local list
   if not message then
     list, message = objects_format.parse(text or "", LIST)

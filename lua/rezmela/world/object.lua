@@ -105,14 +105,16 @@ function Object:refresh()
   self:find_folders()
 
   local file = self.script .. "/config.ini"
+  local text, failure = self:read("config.ini", card.MAX_BYTES)
   local problems
-  self.card, problems = card.parse(self:read("config.ini") or "", file, card.OBJECT)
-  engine.problems:set(file, problems[1] and table.concat(problems, "\n"))
+  self.card, problems = card.parse(text or "", file, card.OBJECT)
+  engine.problems:set(file, failure or problems[1] and table.concat(problems, "\n"))
 
   file = self.script .. "/settings.lua"
-  local settings, message = parse_settings(self:read("settings.lua") or "return {}", file)
-  self.settings = settings or self.settings
-  engine.problems:set(file, message)
+  text, failure = self:read("settings.lua")
+  local settings, message = parse_settings(text or "return {}", file)
+  self.settings = not failure and settings or self.settings
+  engine.problems:set(file, failure or message)
 
   if self.loaded then self:load_model() end
 end

@@ -52,6 +52,7 @@ end
 ---@return string? path As messages show it.
 ---@return string? text
 ---@return boolean? standing_in
+---@return string? failure Why the world's file cannot be read.
 function Sources:read(name)
   if type(name) ~= "string" or not name:find("^[%w_][%w_.-]*$") then return nil end
   local path, watched = "scripts/" .. name:gsub("%.", "/") .. ".lua", self.engine.watched
@@ -59,8 +60,7 @@ function Sources:read(name)
   if stock and self.stock_only then return path, stock end
   local own, message = watched:read(self.engine.folder .. "/" .. path, path, MAX_BYTES)
   if message then self.engine.problems:set(path, message) end
-  if own or stock then return path, without_mark(own or stock), own ~= nil and stock ~= nil end
-  return nil
+  return (own or stock) and path, without_mark(own or stock), own ~= nil and stock ~= nil, message
 end
 
 ---@param name any
@@ -91,14 +91,16 @@ end
 ---@return string? text Nil if there is no such file.
 ---@return "object"|"system" level
 ---@return boolean? standing_in
+---@return string? failure Why the file cannot be read.
 function Sources:locate(name)
   local object_name = name:match("^library/(.*)")
   if not object_name then
-    local path, text, standing_in = self:read(name)
-    return path or ("scripts/%s.lua"):format(name), text, "system", standing_in
+    local path, text, standing_in, failure = self:read(name)
+    return path or ("scripts/%s.lua"):format(name), text, "system", standing_in, failure
   end
   local object = assert(self.engine.catalog:object(object_name, true))
-  return name .. "/script.lua", without_mark(object:read("script.lua", MAX_BYTES)), "object"
+  local text, failure = object:read("script.lua", MAX_BYTES)
+  return name .. "/script.lua", without_mark(text), "object", nil, failure
 end
 
 ---@param name string
@@ -107,12 +109,13 @@ function Sources:get(name)
   local source = self.by_name[name]
   if source then return source end
   local runtime = self.engine.runtime
-  local path, text, level, standing_in = self:locate(name)
+  local path, text, level, standing_in, failure = self:locate(name)
   local compiled, message = runtime:compile(name, path, text or "", level)
   source =
     { compiled = compiled or runtime:compile(name, path, "", level), text = compiled and text }
-  source.found, source.standing_in, self.by_name[name] = text ~= nil, standing_in, source
-  self.engine.problems:set(path, message)
+  source.found, source.standing_in = (text or failure) ~= nil, standing_in
+  self.by_name[name] = source
+  self.engine.problems:set(path, message or failure)
   return source
 end
 
@@ -248,7 +251,11 @@ end
 function Sources:refresh(name, force)
   local engine, source = self.engine, self.by_name[name]
   if not source then return true end
-  local path, text, _, standing_in = self:locate(name)
+  local path, text, _, standing_in, failure = self:locate(name)
+  if failure then
+    engine.problems:set(path, source.text and failure .. "; the old code runs on" or failure)
+    return nil, failure
+  end
   source.found = text ~= nil
   local stock_is_back = source.standing_in and not standing_in and text ~= source.text
   local restarts = stock_is_back and self:withdraw_strangers(source) or {}

@@ -1,0 +1,112 @@
+-- What the trials of bench/soak have found, in small.
+local Engine = require("rezmela.world.engine")
+local client = require("tests.support.client")
+local core = require("rezmela.core")
+local files = require("tests.support.files")
+local rmsf = require("rezmela.formats.rmsf")
+local served = require("tests.support.served")
+local testing = require("rezmela.testing")
+
+local ZERO = core.vec(0, 0, 0)
+
+describe("a world.db with a damaged row", function()
+  local function refusal(harm)
+    local folder = served.world()
+    local store = assert(core.store.open(folder .. "/world.db"))
+    local row = { name = "Rock", pose = ("\0"):rep(56), scripts = {} }
+    harm(row)
+    store:put_item(7, "", core.pack.encode(row))
+    assert(store:commit())
+    store:close()
+    local before = files.read(folder .. "/world.db")
+    local engine, message = Engine.open(folder)
+    assert.is_nil(engine)
+    assert.equal(before, files.read(folder .. "/world.db"))
+    assert(core.store.open(folder .. "/world.db")):close()
+    return message
+  end
+
+  it("is reported, left as it is, and not left locked", function()
+    assert.matches(
+      "world.db: item 7 is damaged: its props is unsound",
+      refusal(function(row)
+        row.props = true
+      end)
+    )
+    assert.matches(
+      "world.db cannot be loaded and may be damaged .*; nothing was changed",
+      refusal(function(row)
+        row.pose = "short"
+      end)
+    )
+  end)
+end)
+
+describe("a file of an object that is too large to read", function()
+  it("is reported, and the old code runs on", function()
+    local script = "library/Rock/script.lua"
+    local world <close> = testing.world {
+      scripts = false,
+      files = { [script] = "function on.message() state.heard = true end" },
+    }
+    local rock = world:rez("Rock")
+    world:write(script, (" "):rep((1 << 20) + 1))
+    world:write("library/Rock/settings.lua", (" "):rep((32 << 20) + 1))
+    rock:send()
+    world:advance(0)
+    assert.is_true(rock.state.heard)
+    assert.matches("script.lua: .*the limit is 1048576; the old code runs on", world.logged[1])
+    assert.matches("settings.lua: .*the limit is", world.logged[2])
+  end)
+end)
+
+describe("the least integer, which is its own absolute value,", function()
+  it("is outside every range", function()
+    local world <close> = testing.world { scripts = false }
+    assert.is_nil(rmsf.parse("RMSF,1\nRock|<-9223372036854775808,0,0>|<0,0,0>", "a.rmsf"))
+    local objects = { { name = "Rock", pos = ZERO, rot = ZERO } }
+    assert.is_nil(rmsf.write { objects = objects, environment = { wind = math.mininteger } })
+    assert.is_nil(world.terrain:export("png", { range = { math.mininteger, 0 } }))
+  end)
+end)
+
+describe("a PNG whose text claims two gigabytes", function()
+  it("is refused without taking them", function()
+    local code = [[local png = require("rezmela.png")
+      local bytes = png.writer(2, 2, 8, "Title", "a"):write("abcd")
+      print(png.reader((bytes:gsub("\0\0\0\7tEXt", "\127\0\0\0tEXt"))))
+      print(io.open("/proc/self/status"):read("a"):match("VmHWM:%s*(%d+)"))]]
+    local output = served.rezmela("run", served.world(), "-e", code)
+    assert.is_true(tonumber(output:match("cut short\n(%d+)")) < 200000)
+  end)
+end)
+
+describe("a visitor who has left", function()
+  it("takes no memory", function()
+    local world <close> = testing.world { scripts = false }
+    local items = getmetatable(world).engine.items
+    local ana = world:join("Ana")
+    items:audience_number(ana.visitor.key) -- As a browser's view does.
+    ana:leave()
+    assert.same({}, items.audiences)
+  end)
+end)
+
+describe("a console whose world cannot be saved", function()
+  it("is told why it waits, and gets its answer once there is room", function()
+    local folder = served.world()
+    local command = 'trap "" XFSZ; exec "$0" serve "$1" --port 0'
+    local server <close> = client.spawn { "sh", "-c", command, served.COMMAND, folder }
+    assert(server:read_line())
+    local function limit_files(size)
+      local prlimit <close> = client.spawn { "prlimit", "--fsize=" .. size, "--pid", server.pid }
+      assert.equal(0, prlimit:wait())
+    end
+    limit_files("0:")
+    local console <close> =
+      client.spawn { served.COMMAND, "console", folder, "-e", 'world.sun = 9; print("done")' }
+    assert.matches("^the world cannot be saved: .*once it can$", console:read_line())
+    limit_files("unlimited:")
+    assert.equal("done", console:read_line())
+  end)
+end)
