@@ -2,7 +2,7 @@
 
 # Slowest first, so that the cores finish together. Stage NAME is the function stage_NAME.
 LINT_STAGES=(clang-tidy lua-types tsc biome luacheck stylua clang-format)
-STAGES=(browser specs rock sanitize c "${LINT_STAGES[@]}")
+STAGES=(browser specs soak rock sanitize c "${LINT_STAGES[@]}")
 STAGE_SECONDS=${STAGE_SECONDS:-900}
 
 c_files() { find core bindings -name '*.[ch]'; }
@@ -43,6 +43,8 @@ stage_browser() {
   cd viewer
   npm run -s test
 }
+
+stage_soak() { soak --short; }
 
 stage_rock() {
   # The installs themselves run offline, from this cache.
@@ -96,9 +98,9 @@ run_stages() {
   for name; do
     [[ " ${STAGES[*]} " == *" $name "* ]] || fail "there is no stage \"$name\"; try: ${STAGES[*]}"
   done
-  if [ "$*" = "${LINT_STAGES[*]}" ]; then ROCK_PACKAGES=() TEST_PACKAGES=(); fi
+  if [ "$*" = "${LINT_STAGES[*]}" ]; then ROCK_PACKAGES=() TEST_PACKAGES=() SOAK_PACKAGES=(); fi
   need_packages "${BUILD_PACKAGES[@]}" "${LINT_PACKAGES[@]}" "${ROCK_PACKAGES[@]}" \
-    "${TEST_PACKAGES[@]}"
+    "${TEST_PACKAGES[@]}" "${SOAK_PACKAGES[@]}"
   need_node_modules all
   mkdir -p build/logs
   build

@@ -141,7 +141,8 @@ return function(run)
   crowd.joins, crowd.stalls, crowd.longest_stall = 0, 0, math.min(seconds, 90)
   crowd.tokens = {}
   for _, role in ipairs { "builder", "visitor" } do
-    crowd.tokens[role] = host:run(("print((world.auth:issue { role = %q }))"):format(role)):match("%S+")
+    crowd.tokens[role] =
+      host:run(("print((world.auth:issue { role = %q }))"):format(role)):match("%S+")
   end
   for index = 1, size do
     crowd:enter(index)

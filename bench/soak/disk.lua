@@ -97,7 +97,9 @@ return function(run)
     for _, kind in ipairs(run.short and { "save" } or KINDS) do
       for calls = 0, math.maxinteger, run.short and 2 or 1 do
         local ok, outcome = pcall(attempt, ledger, env, kind, fault, calls)
-        if not ok then error(("%s at call %d of %s: %s"):format(fault.title, calls, kind, outcome)) end
+        if not ok then
+          error(("%s at call %d of %s: %s"):format(fault.title, calls, kind, outcome))
+        end
         if not outcome then break end
         counts[outcome], total = counts[outcome] + 1, total + 1
       end

@@ -124,8 +124,10 @@ function edits.import_archive(_, folder)
   for x = 1, site.CRATES do
     crates[x] = ("%d/%d"):format(10 + x, 10 * number)
   end
-  return { "import", { file = ("%s/../%d.oar"):format(folder, number), replace = true } },
-    { crates = crates, land = level(30 + number) }
+  return { "import", { file = ("%s/../%d.oar"):format(folder, number), replace = true } }, {
+    crates = crates,
+    land = level(30 + number),
+  }
 end
 
 function edits.raise_land()

@@ -22,7 +22,9 @@ return function(run)
       "-print_funcs=0",
       "-artifact_prefix=build/fuzz/" .. name .. "-",
       corpus,
-    }, { env = { RZ_PARSER = name, RZ_CORPUS = corpus, LUA_CPATH_5_4 = "build/fuzz/lib/?.so;;" } })
+    }, {
+      env = { RZ_PARSER = name, RZ_CORPUS = corpus, LUA_CPATH_5_4 = "build/fuzz/lib/?.so;;" },
+    })
     process:read_all(600)
     local status, log = process:wait(600), process:stderr()
     if status ~= 0 then error(("%s:\n%s"):format(name, log:sub(-6000))) end

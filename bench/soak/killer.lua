@@ -1,6 +1,5 @@
 ---Kills a busy server again and again, and audits its world after each time.
 local Host = require("soak.host")
-local Ledger = require("soak.ledger")
 local client = require("tests.support.client")
 local core = require("rezmela.core")
 local site = require("soak.site")

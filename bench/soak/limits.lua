@@ -45,9 +45,9 @@ local CASES = {
   { "library/Rock/config.ini", (256 << 10) + 1, "limit" },
   { "library/Rock/script.lua", (1 << 20) + 1, "limit" },
   { "library/Big/model.lua", (256 << 10) + 1, "limit" },
-  { "library/Big/model.lua", model("while true do end"), "too long" },
+  { "library/Big/model.lua", model("while true do end"), "4000000 steps" },
   { "library/Big/model.lua", model('local s = "x" while true do s = s .. s end'), "memory" },
-  { "library/Big/model.lua", model("return row { count = 1001, box {} }"), "1000" },
+  { "library/Big/model.lua", model("return row { count = 1001, box { size = 1 } }"), "1000" },
   { "../a.glb", (32 << 20) + 1, "limit" },
   { "../a.rmsf", (128 << 20) + 1, "limit" },
   { "../a.rmsf", repeated("RMSF,1\n", "x", (64 << 10) + 1), "limit" },
@@ -83,8 +83,12 @@ return function(run)
       local folder, name, content, words = served.world({}, true), table.unpack(case)
       local path, imported = folder .. "/" .. name, name:find("^%.%./")
       write(path, content)
-      local capped = ('ulimit -d %d && ulimit -t %d && exec "$@" 2>&1'):format(MEBIBYTES << 10, SECONDS)
-      local argv = { "sh", "-c", capped, "sh", served.COMMAND, imported and "import" or "check", folder }
+      local capped = ('ulimit -d %d && ulimit -t %d && exec "$@" 2>&1'):format(
+        MEBIBYTES << 10,
+        SECONDS
+      )
+      local argv =
+        { "sh", "-c", capped, "sh", served.COMMAND, imported and "import" or "check", folder }
       argv[#argv + 1] = imported and path or nil
       local process <close> = client.spawn(argv)
       local said, status = process:read_all(300), process:wait(300)

@@ -1,14 +1,17 @@
 ---Small random changes to bytes and to values, leaning to those that programs get wrong.
 local mutate = {}
 
-local WORDS = { "", " ", "\0", "\r", "\n", "\255", "\u{FEFF}", "é", "\255\255\255\127", "\0\0\0\0" }
+local WORDS =
+  { "", " ", "\0", "\r", "\n", "\255", "\u{FEFF}", "é", "\255\255\255\127", "\0\0\0\0" }
 for word in ([[| ^ % %- ! < > , = [ ] { } " ( ) / .. - ; # & nil {} true]]):gmatch("%S+") do
   WORDS[#WORDS + 1] = word
 end
 
 local NUMBERS = {}
-for word in ([[0 -1 1 0.5 255 256 65536 1e9 -1e9 1e-320 1e308 1e999 nan inf 0x10 1,5 4294967296
-  9223372036854775807 -9223372036854775808 99999999999999999999 0/0]]):gmatch("%S+") do
+for word in
+  ([[0 -1 1 0.5 255 256 65536 1e9 -1e9 1e-320 1e308 1e999 nan inf 0x10 1,5 4294967296
+  9223372036854775807 -9223372036854775808 99999999999999999999 0/0]]):gmatch("%S+")
+do
   NUMBERS[#NUMBERS + 1] = word
 end
 

@@ -77,7 +77,8 @@ end
 function Mutations:stored(count)
   local folder, rows = site.create(), {}
   local code = [[board:place("Rock Pile", vec(50, 50, 21)); board:place("Sign", vec(9, 9, 21))
-    world.terrain:set(5, 5, 30); world.sun = 9; world.auth:revoke(world.auth:issue { role = "owner" })]]
+    world.terrain:set(5, 5, 30); world.sun = 9
+    world.auth:revoke(world.auth:issue { role = "owner" })]]
   assert(select(2, served.rezmela("run", folder, "-e", code)) == 0)
   local good = files.read(folder .. "/world.db")
   local file <close> = core.database(good)
@@ -101,7 +102,8 @@ local MESSAGES = {
   { t = "go", address = "world/10/20/30" },
 }
 local ACTIONS = { "click", "click", "long", "change", "drag", "box", "line", "versions", "delete" }
-local VALUES = { "Rock", { 60, 60, 0 }, { from = { 1, 1, 0 }, to = { 90, 90, 0 } }, { button = "OK" } }
+local VALUES =
+  { "Rock", { 60, 60, 0 }, { from = { 1, 1, 0 }, to = { 90, 90, 0 } }, { button = "OK" } }
 
 ---A touch of something that the builder can see, or another message.
 local function message_for(person)
@@ -113,7 +115,7 @@ local function message_for(person)
   table.sort(ids)
   local touch = { t = "touch", item = mutate.pick(ids), action = mutate.pick(ACTIONS) }
   touch.st, touch.pos, touch.face = { math.random(), math.random() }, { 50, 50, 21 }, 0
-  touch.value = mutate.value (mutate.pick(VALUES))
+  touch.value = mutate.value(mutate.pick(VALUES))
   return touch
 end
 

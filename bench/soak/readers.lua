@@ -17,7 +17,12 @@ local SCENE = assert(rmsf.write {
   directives = { { "!weather", "50", "10" } },
   objects = {
     { name = "Rock Pile", pos = core.vec(10, 20, 21), rot = core.vec(0, 0, 90), size = 2 },
-    { name = "Sign", pos = core.vec(9, 2, 21), rot = core.vec(0, 0, 0), extra = { "A|B", "#ff0000" } },
+    {
+      name = "Sign",
+      pos = core.vec(9, 2, 21),
+      rot = core.vec(0, 0, 0),
+      extra = { "A|B", "#ff0000" },
+    },
     {
       name = "Bench",
       pos = core.vec(30, 40, 21),
@@ -86,7 +91,8 @@ function cheap.rmsf()
 end
 
 function cheap.cards(world)
-  local controller = mutate.bytes(files.read(world.folder .. "/controller.ini"):gsub("\n[;#] ?", "\n"))
+  local controller =
+    mutate.bytes(files.read(world.folder .. "/controller.ini"):gsub("\n[;#] ?", "\n"))
   return card.parse(controller, "controller.ini", card.CONTROLLER)
     and card.parse(mutate.bytes(stock_file("config.ini")), "config.ini", card.OBJECT)
 end
@@ -154,7 +160,8 @@ end
 
 function dear.oar(world)
   local notecard, held = archives.notecard(9, "Lesson", SCENE)
-  local shape = "<ProfileCurve>1</ProfileCurve><PathCurve>16</PathCurve><PathScaleX>100</PathScaleX>"
+  local shape =
+    "<ProfileCurve>1</ProfileCurve><PathCurve>16</PathCurve><PathScaleX>100</PathScaleX>"
   local root = { id = 1, pos = { 50, 60, 31 }, shape = shape, more = held }
   local path = archives.farm(notecard, archives.object(root, { id = 2, offset = { 1, 0, 0 } }))
   return import(world, "a.oar", mutate_archive(path), { replace = true })

@@ -1,5 +1,6 @@
 /* Preloaded into a server by the trials of bench/soak, this makes its disk fail on demand.
- * The file that RZ_FAULTY_DISK names holds a `plan`, which the trial rewrites as the server runs. */
+ * The file that RZ_FAULTY_DISK names holds a `plan`, which the trial rewrites as the server runs.
+ */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>

@@ -33,7 +33,8 @@ void *__wrap_realloc(void *old, size_t size) {
 
 static void *allocate(void *data, void *block, size_t old_size, size_t size) {
   (void)data;
-  if (size > 0) return block && size <= old_size ? realloc(block, size) : __wrap_realloc(block, size);
+  if (size > 0)
+    return block && size <= old_size ? realloc(block, size) : __wrap_realloc(block, size);
   free(block);
   return NULL;
 }

@@ -21,6 +21,10 @@ static void *scarce_realloc(void *old, int size) {
   return allocation_fails() ? NULL : plenty.xRealloc(old, size);
 }
 
+/* Thousands of real syncs would take a minute, and show nothing. */
+__attribute__((visibility("default"))) int fsync(int descriptor) { return descriptor < 0; }
+__attribute__((visibility("default"))) int fdatasync(int descriptor) { return descriptor < 0; }
+
 static bool succeeded(rz_status status) {
   assert_true(status == RZ_OK || status == RZ_ERR_MEMORY);
   return status == RZ_OK;
