@@ -4,6 +4,7 @@ local Ledger = require("soak.ledger")
 local client = require("tests.support.client")
 local files = require("tests.support.files")
 local lfs = require("lfs")
+local served = require("tests.support.served")
 local site = require("soak.site")
 
 local PLAN = "=i4i4i4i4" -- As in core/fuzz/faulty_disk.c.
@@ -22,6 +23,10 @@ end
 
 local function has_failed(path)
   return select(4, PLAN:unpack(files.read(path))) > 0
+end
+
+local function tells_cause(text)
+  return text:find("No space") or text:find("is full") or text:find("[tO] error")
 end
 
 ---The world cannot be saved, and both the visitor and the console must hear of that and no more.
@@ -73,8 +78,7 @@ local function attempt(ledger, env, kind, fault, calls)
     if host.answer.ok then
       ledger:finish(host)
     else
-      local text = host.answer.text
-      assert(text:find("No space") or text:find("is full") or text:find("output error"), text)
+      assert(tells_cause(host.answer.text), host.answer.text)
       outcome = "refused"
     end
   end
@@ -82,6 +86,25 @@ local function attempt(ledger, env, kind, fault, calls)
   host:check_log()
   site.check_integrity(ledger.folder)
   return failed and (outcome or "kept") or nil
+end
+
+---A backup must replace the last one with one that can be restored, or say that it has not.
+---@return integer failures
+local function back_up(folder, env, fault)
+  local path = folder .. "/../backup.tar.gz"
+  for calls = 0, math.maxinteger do
+    files.write(path, "the last backup")
+    set_plan(env.RZ_FAULTY_DISK, calls, fault)
+    local process <close> = client.spawn({ served.COMMAND, "backup", folder, path }, { env = env })
+    local status, errors = process:wait(Host.PATIENCE), process:stderr()
+    assert(status == 0 or fault.error == 0 or tells_cause(errors), errors)
+    if status == 0 or files.read(path) ~= "the last backup" then
+      local _, restored, why = served.rezmela("restore", path, files.scratch() .. "/restored")
+      assert(restored == 0, why)
+    end
+    if not has_failed(env.RZ_FAULTY_DISK) then return calls end
+  end
+  return 0
 end
 
 ---@param run soak.Run
@@ -113,6 +136,12 @@ return function(run)
       )
     run.report(("%s at each of %d writes, syncs and renames"):format(fault.title, total), result)
   end
+  local failures = 0
+  for index = 1, run.short and 0 or #FAULTS do
+    failures = failures + back_up(ledger.folder, env, FAULTS[index])
+  end
   local host <close> = Host.start(ledger.folder)
   ledger:audit(host)
+  if failures == 0 then return end
+  run.report(("The same, %d times, in a backup"):format(failures), "The old or the new one, whole")
 end

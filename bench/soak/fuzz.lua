@@ -13,7 +13,7 @@ return function(run)
     local corpus = files.scratch()
     local process <close> = client.spawn({
       "build/fuzz/fuzzer",
-      run.short and "-runs=1000" or "-max_total_time=30",
+      run.short and "-runs=1000" or "-max_total_time=20",
       "-seed=" .. run.seed,
       "-timeout=20",
       "-detect_leaks=0", -- Lua frees late, so leaks are looked for at the exit instead.

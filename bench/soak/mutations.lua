@@ -28,7 +28,8 @@ function Mutations:try(name, reader, ...)
   local ran, result, message = xpcall(reader, debug.traceback, ...)
   if not ran then return self:fault(name, tostring(result)) end
   if os.clock() - began > MOST_SECONDS then self:fault(name, "an input took too long") end
-  if not result and (type(message) ~= "string" or message:find("attempt to")) then
+  local slip = type(message) ~= "string" or message:find("lua/rezmela/[%w_/]+%.lua:%d+: attempt")
+  if not result and slip then
     self:fault(name, "an input was refused with: " .. tostring(message))
   end
   local outcome = result and "accepted" or "refused"

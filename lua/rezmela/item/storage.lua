@@ -163,6 +163,9 @@ local function flaw_of(row)
   for key, value in pairs(row) do
     if type(value) ~= (TYPES[key] or type(value)) then return ("its %s is unsound"):format(key) end
   end
+  for _, name in ipairs(row.scripts) do
+    if type(name) ~= "string" then return "a script has no name" end
+  end
   return nil
 end
 

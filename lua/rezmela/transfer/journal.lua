@@ -71,9 +71,14 @@ function Journal:finish(scenes)
   for name, text in pairs(scenes) do
     self.engine.store:put(SCENES, name, text)
   end
-  local ok, message = self.engine:commit()
-  if not ok then return nil, "the import is not saved yet: " .. message end
-  return write_scenes(self.engine)
+  local engine = self.engine
+  local ok, message = engine:commit()
+  if not ok and not engine.served then return nil, "the import is not saved yet: " .. message end
+  -- The world has changed for all to see, so a server's next commit must be waited for.
+  while engine.failure do
+    engine:pause()
+  end
+  return write_scenes(engine)
 end
 
 function Journal:__close()

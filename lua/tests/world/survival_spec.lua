@@ -1,5 +1,6 @@
 -- What the trials of bench/soak have found, in small.
 local Engine = require("rezmela.world.engine")
+local archives = require("tests.support.archives")
 local client = require("tests.support.client")
 local core = require("rezmela.core")
 local files = require("tests.support.files")
@@ -92,8 +93,9 @@ describe("a visitor who has left", function()
   end)
 end)
 
-describe("a console whose world cannot be saved", function()
-  it("is told why it waits, and gets its answer once there is room", function()
+describe("while a served world cannot be saved", function()
+  -- Runs the command on a full disk, makes room once it has been told, and returns what follows.
+  local function held(name, ...)
     local folder = served.world()
     local command = 'trap "" XFSZ; exec "$0" serve "$1" --port 0'
     local server <close> = client.spawn { "sh", "-c", command, served.COMMAND, folder }
@@ -102,11 +104,23 @@ describe("a console whose world cannot be saved", function()
       local prlimit <close> = client.spawn { "prlimit", "--fsize=" .. size, "--pid", server.pid }
       assert.equal(0, prlimit:wait())
     end
-    limit_files("0:")
-    local console <close> =
-      client.spawn { served.COMMAND, "console", folder, "-e", 'world.sun = 9; print("done")' }
-    assert.matches("^the world cannot be saved: .*once it can$", console:read_line())
+    limit_files(require("lfs").attributes(folder .. "/world.db-wal", "size") .. ":")
+    local process <close> = client.spawn { served.COMMAND, name, folder, ... }
+    assert.matches("^the world cannot be saved: .*once it can$", process:read_line())
     limit_files("unlimited:")
-    assert.equal("done", console:read_line())
+    assert.equal(0, process:wait())
+    return process:read_all(), folder
+  end
+
+  it("a console is told why it waits, and gets its answer once there is room", function()
+    assert.equal("done\n", (held("console", "-e", 'world.sun = 9; print("done")')))
+  end)
+
+  it("an import waits likewise, and ends with its scenes written", function()
+    local notecard, holding = archives.notecard(9, "Lesson", "RMSF,1\n")
+    local path = archives.farm(notecard, archives.object { id = 1, more = holding })
+    local said, folder = held("import", path)
+    assert.matches("^Imported", said)
+    assert.equal("RMSF,1\n", files.read(folder .. "/scenes/Lesson.rmsf"))
   end)
 end)
