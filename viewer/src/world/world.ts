@@ -105,7 +105,7 @@ export class World {
 
   private draw(now: number): void {
     const { stage, rig, batches, labels } = this;
-    rig.frame(stage.width / stage.height, stage.quality.reach);
+    rig.frame(stage.width / stage.height, stage.quality.reach, this.walker.flying);
     const sight = new Sight(rig.camera, rig.shown.target, stage.quality);
     for (const element of this.elements) element.draw(sight);
     this.terrain.draw(sight);

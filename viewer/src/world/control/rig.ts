@@ -7,6 +7,8 @@ import { cast } from "../scenery/contact.ts";
 import type { Scenery } from "../scenery/scenery.ts";
 import { type Limits, Orbit } from "./orbit.ts";
 
+/** Metres more that are seen for each metre above the water. */
+const OUTLOOK_A_METRE = 30;
 const FIELD_OF_VIEW = 50;
 const EYE_HEIGHT = 1.6;
 const DEGREES_A_PIXEL = 0.28;
@@ -162,7 +164,7 @@ export class Rig {
   }
 
   /** Sets the lens for a view of that shape, seeing `reach` metres from the ground. */
-  frame(aspect: number, reach: number): void {
+  frame(aspect: number, reach: number, flying: boolean): void {
     const { camera, shown } = this;
     const { x, y, z } = camera.position;
     const altitude = Math.max(z - (this.client.land.height(x, y) ?? z), 0);
@@ -170,8 +172,17 @@ export class Rig {
     const half = Math.atan(Math.tan(degToRad(FIELD_OF_VIEW / 2)) / clamp(aspect, 0.65, 1));
     camera.fov = 2 * radToDeg(half);
     camera.aspect = aspect;
-    camera.near = Math.max(0.12, shown.distance / 40);
-    camera.far = reach + 3 * Math.max(shown.distance, altitude);
+    // From the air, a lens that begins at arm's length could not tell shallow water from its bed.
+    const room = shown.distance < 1 ? 1 : shown.distance / 4;
+    const aloft = flying && this.walking ? Math.min(altitude / 100, room) : 0;
+    camera.near = Math.max(0.12, shown.distance / 40, aloft);
+    // Height opens the view, up to the far side of a large region.
+    const { region, environment } = this.client;
+    const outlook = Math.min(
+      OUTLOOK_A_METRE * (z - environment.water),
+      Math.max(region.width, region.depth) - reach,
+    );
+    camera.far = reach + Math.max(3 * shown.distance, 3 * altitude, outlook);
     camera.updateProjectionMatrix();
   }
 

@@ -22,7 +22,9 @@ const COLORING = /* glsl */ `
   float shade = fract(sin(dot(facet, vec2(12.9898, 78.233))) * 437.585) - 0.5;
   land *= 1.0 + 0.08 * shade * smoothstep(110.0, 15.0, length(vViewPosition)) + 0.05 * grain.y;
 
-  land = mix(land, ${glsl("#1f6485")}, 1.0 - exp(0.4 * min(above, 0.0)));
+  // From afar the surface can lose against a shallow bed, which must then pass for water itself.
+  float murk = 0.4 + length(vViewPosition) / 150.0 * smoothstep(80.0, 300.0, length(vViewPosition));
+  land = mix(land, ${glsl("#1f6485")}, 1.0 - exp(murk * min(above, 0.0)));
   land = mix(land, vec3(0.95), 0.6 * smoothstep(-0.09, -0.02, above) * step(above, -0.005));
   diffuseColor.rgb = mix(land, vec3(dot(land, vec3(0.3, 0.6, 0.1))), wild);`;
 

@@ -59,7 +59,7 @@ export class Water {
     // Where land lies exactly at the water's level, the land shows.
     Object.assign(material, {
       polygonOffset: true,
-      polygonOffsetFactor: 0.5,
+      polygonOffsetFactor: 0.2,
       polygonOffsetUnits: 2,
     });
     // Small triangles near the eye keep the depth exact along the shore.
