@@ -4,18 +4,18 @@ local archive = require("rezmela.archive")
 local core = require("rezmela.core")
 local files = require("rezmela.files")
 local lfs = require("lfs")
+local tar = require("rezmela.formats.tar")
 
 local backup = {}
 
 local LABEL, CHECKSUM, PREFIX = "rezmela-backup-1", "checksum", "world/"
-local MAX_BYTES, PIECE = 4 << 30, 1 << 20
+local MAX_BYTES = 4 << 30
 local MEMBER_OVERHEAD = 8192 -- More than tar spends on one header, the longest name and padding.
 
-local CAUSES = {
-  cut = "the file is cut short",
-  damaged = "the file is damaged",
-  foreign = "this is not a backup that this RezMela can read",
-  large = "it unpacks to more than 4 GiB",
+local KIND = {
+  what = "a backup that this RezMela can read",
+  bytes = MAX_BYTES,
+  members = MAX_BYTES // MEMBER_OVERHEAD,
 }
 
 ---@param path string
@@ -88,14 +88,16 @@ end
 
 ---@param folder string
 ---@param database string The copy that stands in for world.db.
----@return string? bytes
+---@param file string
+---@return true? ok
 ---@return string? message
-local function pack(folder, database)
+local function pack(folder, database, file)
   local names, sum, size = {}, "", 2 * MEMBER_OVERHEAD
   local failure = gather(folder .. "/", "", names, {})
   if failure then return nil, failure end
   table.sort(names)
-  local writer <close> = archive.writer()
+  local writer <close>, trouble = archive.writer(file, true)
+  if not writer then return nil, trouble end
   writer:begin(LABEL, 0)
   for _, name in ipairs(names) do
     local path = name == "world.db" and database or folder .. "/" .. name
@@ -138,24 +140,7 @@ function backup.take(folder, file)
   local database <close> = scratch_beside(file)
   local ok, message = core.store.copy(folder .. "/world.db", database.path)
   if not ok then return nil, message end
-  local bytes, cause = pack(folder, database.path)
-  if not bytes then return nil, cause end
-  return files.write(file, bytes, true)
-end
-
----@param reader rezmela.ArchiveReader
----@param size integer
----@return string? bytes
----@return string? failure
-local function read_member(reader, size)
-  if size > MAX_BYTES then return nil, "large" end
-  local pieces = {}
-  while size > 0 do
-    local piece, failure = reader:read(math.min(size, PIECE))
-    if not piece then return nil, failure end
-    pieces[#pieces + 1], size = piece, size - #piece
-  end
-  return table.concat(pieces)
+  return pack(folder, database.path, file)
 end
 
 ---@param member string
@@ -172,27 +157,24 @@ end
 ---@param folder string
 ---@return string? failure
 local function unpack_into(file, folder)
-  local reader <close>, failure = archive.reader(file, MAX_BYTES)
-  if not reader then return failure end
-  if reader:next() ~= LABEL then return "foreign" end
-  local sum = ""
-  while true do
-    local member, size = reader:next()
-    if not member then return size or "cut" end
-    local bytes, cause = read_member(reader, size)
-    if not bytes then return cause end
-    if member == CHECKSUM then
-      member, cause = reader:next()
-      return (member or bytes ~= sum) and "damaged" or cause
+  local sum, checked, fault ---@type string?, boolean?, string?
+  local failure = tar.walk(file, KIND, function(member, _, take)
+    local bytes, name = take() or "", inner_name(member)
+    if not sum then
+      sum, fault = "", member ~= LABEL and "is not " .. KIND.what or nil
+    elseif checked or member == CHECKSUM then
+      checked, fault = true, (checked or bytes ~= sum) and "is damaged" or nil
+    elseif name then
+      local path = folder .. "/" .. name
+      fault = select(2, files.make_folder(path:match("^(.*)/")))
+        or select(2, files.write(path, bytes, true))
+      sum = add_to_sum(sum, name, bytes)
+    else
+      fault = ("%q has no place in a world"):format(member)
     end
-    local name = inner_name(member)
-    if not name then return ("%q has no place in a world"):format(member) end
-    local path = folder .. "/" .. name
-    cause = select(2, files.make_folder(path:match("^(.*)/")))
-      or select(2, files.write(path, bytes, true))
-    if cause then return cause end
-    sum = add_to_sum(sum, name, bytes)
-  end
+    return fault ~= nil
+  end)
+  return failure or fault or not checked and "is cut short" or nil
 end
 
 ---@param folder string
@@ -232,9 +214,7 @@ function backup.restore(file, folder)
   for _, name in ipairs { "library", "scenes", "scripts" } do
     failure = failure or select(2, files.make_folder(draft.path .. "/" .. name))
   end
-  if failure then
-    return nil, ("%s: %s; nothing was restored"):format(file, CAUSES[failure] or failure)
-  end
+  if failure then return nil, ("%s: %s; nothing was restored"):format(file, failure) end
   local ok, cause = os.rename(draft.path, target)
   if not ok then return nil, ("%s: %s; nothing was restored"):format(folder, cause) end
   return true
