@@ -92,14 +92,20 @@ static int scripts(lua_State *L) {
   return 1;
 }
 
+/* script_names(handle, list) makes the list that of the item's scripts' names, and returns it. */
 static int script_names(lua_State *L) {
   lua_Integer count = 0;
   rz_script *script = rz_check_handle(L, 1)->scripts;
-  for (lua_createtable(L, script != NULL, 0); script; script = script->next) {
+  luaL_checktype(L, 2, LUA_TTABLE);
+  for (lua_settop(L, 2); script; script = script->next) {
     rz_push_slot(L, script->source);
     lua_getfield(L, -1, "name");
-    lua_rawseti(L, -3, ++count);
+    lua_rawseti(L, 2, ++count);
     lua_pop(L, 1);
+  }
+  for (lua_Integer last = (lua_Integer)lua_rawlen(L, 2); last > count; last--) {
+    lua_pushnil(L);
+    lua_rawseti(L, 2, last);
   }
   return 1;
 }

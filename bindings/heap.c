@@ -14,7 +14,7 @@ enum { POOLED = true };
 /* A cycle starts once the heap is PAUSE percent of what was live, and then visits about SPEED
  * values for each one allocated. At Lua's own speed of 100, a whole cycle would fall into one busy
  * frame. */
-enum { PAUSE = 200, SPEED = 4 };
+enum { PAUSE = 135, SPEED = 4 };
 
 static rz_pool pool;
 static lua_Alloc allocate_outside; /* For large blocks, and those older than the pool. */

@@ -6,10 +6,10 @@ local BEATS = 50
 
 ---@param count integer
 return function(count)
-  local stopwatch, beats = Stopwatch.new(count), BEATS
+  local stopwatch, beats = Stopwatch.new(count), 5
   local world <close> = measure.world()
   local items = measure.fill(world, "Counter", count)
-  world:advance(BEATS / 10)
+  world:advance(beats / 10)
   local work = "One heartbeat, among " .. measure.count(count)
   for _ = 1, count > 100000 and 2 or 7 do
     stopwatch:time(work, function()

@@ -26,7 +26,7 @@
 ---@field detach fun(script: rezmela.Script)
 ---In the order attached.
 ---@field scripts fun(handle: rezmela.Handle): rezmela.Script[]
----@field script_names fun(handle: rezmela.Handle): string[]
+---@field script_names fun(handle: rezmela.Handle, list: string[]): string[]
 ---Of the source in that slot, or of all; in no order.
 ---@field instances fun(slot?: integer): rezmela.Script[]
 ---Returns the handle, source and payer. The handles are nil from some time after the script ends.

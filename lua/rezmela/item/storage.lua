@@ -80,7 +80,7 @@ function Storage:write(item)
   local row = self.row
   row.name, row.owner, row.object = item.name, item.owner, item.object and true
   row.pose = POSE:pack(Runtime.pose(item.handle))
-  row.scripts = engine.runtime.dispatcher.script_names(item.handle)
+  row.scripts = engine.runtime.dispatcher.script_names(item.handle, row.scripts or {})
   row.props, row.layer, row.unique = item.props, item.layer, item.unique
   row.ables = item.ables ~= engine.items.ables.standing and item.ables.names or nil
   row.audience, row.maker, row.waiting = item.audience, item.maker and item.maker.id, item.waiting

@@ -210,9 +210,9 @@ local function fields_of(engine, privileged)
     if not (core.is_vec(point) and type(headroom) == "number") then
       error("floor takes a name, a vec and a number of metres", 0)
     end
-    local object, message = engine.catalog:object(name, true)
-    if not object then return nil, message end
-    return object:floor(point, headroom)
+    local found, message = engine.catalog:object(name, true)
+    if not found then return nil, message end
+    return found:floor(point, headroom)
   end
   function fields.library.check()
     return require("rezmela.world.check").findings(engine)

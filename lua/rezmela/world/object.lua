@@ -20,6 +20,7 @@ local values = require("rezmela.item.values")
 ---@field catalog rezmela.Catalog
 ---@field name string
 ---@field script string The name of its script.
+---@field scripts string[] Just that name.
 ---@field folders string[] Where its files are looked for, in order. None for a placeholder.
 ---@field settings rezmela.Field[]
 ---@field card table<string, any>
@@ -38,7 +39,7 @@ local MAX_SETTINGS_STEPS = 100000
 ---@return rezmela.LibraryObject
 function Object.new(catalog, name)
   local self = setmetatable({ catalog = catalog, name = name, script = "library/" .. name }, Object)
-  self.settings = {}
+  self.scripts, self.settings = { self.script }, {}
   self:refresh()
   return self
 end

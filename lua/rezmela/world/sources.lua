@@ -180,9 +180,10 @@ end
 ---@param names? string[]
 ---@param param any
 function Sources:launch(item, names, param)
-  local all = { item.object and item.object.script }
+  local object = item.object
   if not item.stored then item.param = param end
-  self:start(item, names and table.move(names, 1, #names, #all + 1, all) or all, param)
+  if object and names then names = { object.script, table.unpack(names) } end
+  self:start(item, names or object and object.scripts or {}, param)
 end
 
 ---Starts one more script on an item.
