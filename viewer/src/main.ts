@@ -3,6 +3,7 @@ import { Client } from "./net/client.ts";
 import { Interface } from "./ui/interface.ts";
 import { Bar } from "./ui/page/bar.ts";
 import { Chat } from "./ui/page/chat.ts";
+import { followCrossings } from "./ui/page/crossings.ts";
 import { saveDownloads } from "./ui/page/downloads.ts";
 import { Entry } from "./ui/page/entry.ts";
 import { helpButton } from "./ui/page/help.ts";
@@ -27,6 +28,7 @@ document.body.append(stage.page, notices.toasts);
 
 new Interface({ client, notices, shortcuts, stage, world });
 saveDownloads(client, notices);
+followCrossings(client);
 showTooltips();
 if (world) {
   world.on("problem", (text) => notices.show(text, "warning"));

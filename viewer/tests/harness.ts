@@ -140,7 +140,9 @@ export class Viewers {
     });
     page.on("request", (request) => {
       const { origin, protocol } = new URL(request.url());
-      if (protocol !== "data:" && origin !== new URL(link).origin) {
+      const home = new URL(page.url() === "about:blank" ? link : page.url()).origin;
+      const crossing = request.isNavigationRequest() && origin.startsWith("http://127.0.0.1:");
+      if (protocol !== "data:" && origin !== home && !crossing) {
         this.faults.push(`a request went to another host: ${request.url()}`);
       }
     });

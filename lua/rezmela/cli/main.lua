@@ -19,6 +19,7 @@ main.commands = {
   "resize",
   "backup",
   "restore",
+  "breakout",
   "check",
   "eject",
   "new",

@@ -62,6 +62,7 @@ return {
   options = {
     { name = "host", value = "H", help = "0.0.0.0 lets other machines in (default 127.0.0.1)" },
     { name = "port", value = "N", convert = port, help = "0 picks a free one (default 9000)" },
+    { name = "grid", value = "URL", help = "join the grid at nats://host:4222" },
     { name = "no-link", help = "do not print the owner's link" },
     { name = "stock-scripts", help = "ignore the world's copies of the stock scripts" },
     reach.REGION,
@@ -71,7 +72,9 @@ return {
     if not engine then return nil, message end
     local server
     server, message = require("rezmela.server").new(engine, args)
-    if server and not args.no_link then message = select(2, print_link(engine)) end
+    local grid = server and (args.grid or engine.config.settings.Grid)
+    if grid then message = select(2, require("rezmela.grid.join")(server, grid)) end
+    if server and not (message or args.no_link) then message = select(2, print_link(engine)) end
     if server and not message then return server:run() end
     engine:close()
     return nil, message

@@ -28,6 +28,8 @@ function Alone:regions()
       width = region.width,
       depth = region.depth,
       visitors = #self.engine.visitors.list,
+      url = self.engine.address and self.engine.address.url,
+      neighbour = false,
     },
   }
 end
@@ -44,13 +46,47 @@ function Alone:say(name, channel, text)
 end
 
 ---Takes a visitor to another region.
----@param _ rezmela.VisitorRecord
+---@param visitor rezmela.VisitorRecord
 ---@param name string
----@param _pos? rezmela.Vec
+---@param pos? rezmela.Vec
+---@param heading? number
 ---@return true? ok
 ---@return string? message
-function Alone:send(_, name, _pos) -- luacheck: no unused args
+function Alone:send(visitor, name, pos, heading) -- luacheck: no unused args
   return unknown(name)
 end
+
+---Either a token to enter with, or a refusal.
+---@class rezmela.Admission
+---@field token? string
+---@field arrival? table Counts before what is remembered of the person, and may have `origin`.
+---@field code? string
+---@field text? string
+
+---Decides, now or later, what the sender of `hello` enters with.
+---@param hello { token?: string, name?: string }
+---@param admit fun(admission: rezmela.Admission)
+function Alone:screen(hello, admit)
+  if not (hello.token or ""):find("^guest") then return admit { token = hello.token } end
+  admit(require("rezmela.grid.guests").receive(self.engine, hello))
+end
+
+---Fetches a tile of a neighbour's land.
+---@param id string
+---@param place { level: integer, x: integer, y: integer }
+---@param done fun(tile?: string)
+function Alone:tile(id, place, done) -- luacheck: no unused args
+  done(nil)
+end
+
+---@param visitor rezmela.VisitorRecord
+function Alone:entered(visitor) end -- luacheck: no unused args
+
+---@param visitor rezmela.VisitorRecord
+---@param from rezmela.Vec
+function Alone:moved(visitor, from) end -- luacheck: no unused args
+
+---@param visitor rezmela.VisitorRecord
+function Alone:left(visitor) end -- luacheck: no unused args
 
 return Alone

@@ -155,9 +155,17 @@ local function set_up()
   end
 end
 
+function on.grid()
+  state.on_grid = true
+  if world:item("grid map") then return end
+  local map = { name = "Grid map", able = "Panel", unique = "grid map", scripts = { "grid_map" } }
+  assert(world:create(map))
+end
+
 function on.start()
-  world:subscribe("file")
+  world:subscribe("file", "grid")
   set_up()
+  if state.on_grid then on.grid() end
 end
 
 function on.file(path)

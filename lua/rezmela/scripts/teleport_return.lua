@@ -31,8 +31,10 @@ local function go_back()
   if visitor.frozen or not visitor.can_teleport then
     return visitor:tell("You cannot teleport just now.", "warning")
   end
-  visitor:teleport(state.trip.pos, state.trip.heading)
-  self:remove()
+  local moved, message = visitor:teleport(state.trip.pos, state.trip.heading)
+  if not moved then return visitor:tell(message, "warning") end
+  -- A crossing to another region may yet fail. If it does not, this goes with its traveller.
+  if type(state.trip.pos) ~= "string" then self:remove() end
 end
 
 function on.touch()

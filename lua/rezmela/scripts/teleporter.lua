@@ -39,6 +39,19 @@ local function landing_near(pos)
   return wanted
 end
 
+local function leave_way_back(trip)
+  local visitor = trip.visitor
+  on.leave(visitor)
+  state.returns[visitor.key] = world:create {
+    name = "Teleport return",
+    pos = visitor.pos + ABOVE_HEAD,
+    audience = visitor,
+    lasts = "item",
+    scripts = { "teleport_return" },
+    param = trip,
+  }
+end
+
 function on.rez(board)
   state.board, state.returns = board, {}
 end
@@ -55,7 +68,7 @@ function on.start()
     Size = board.size,
     People = true,
   })
-  world:subscribe("leave")
+  world:subscribe("join", "leave")
 end
 
 function on.touch(touch)
@@ -68,15 +81,12 @@ function on.touch(touch)
   local moved, message = visitor:teleport(landing_near(pos))
   if not moved then return visitor:tell(message, "warning") end
   self:set("Value", false, visitor)
-  on.leave(visitor)
-  state.returns[visitor.key] = world:create {
-    name = "Teleport return",
-    pos = visitor.pos + ABOVE_HEAD,
-    audience = visitor,
-    lasts = "item",
-    scripts = { "teleport_return" },
-    param = trip,
-  }
+  leave_way_back(trip)
+end
+
+function on.join(visitor)
+  local arrived = visitor.origin and visitor.online and state.board.main
+  if arrived then leave_way_back { visitor = visitor, pos = visitor.origin } end
 end
 
 function on.leave(visitor)

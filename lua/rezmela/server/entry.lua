@@ -39,17 +39,19 @@ local function welcome(session, visitor, pass)
 end
 
 ---@param session rezmela.Session
----@param hello { token?: string, name?: string }
+---@param hello { name?: string }
+---@param admission rezmela.Admission
 ---@return string? code Of the refusal.
 ---@return string? text
-function entry.admit(session, hello)
-  local engine, pass = session.engine, hello.token
+local function enter(session, hello, admission)
+  if admission.code then return admission.code, admission.text end
+  local engine, pass = session.engine, admission.token
   local claims, why = engine.auth:verify(pass, "world")
   if not claims then return "token", ("This link does not work: %s."):format(why) end
   local name, cause = Visitors.check_name(claims.name or hello.name)
   if not name then return claims.name and "token" or "name", cause end
   local person = { key = claims.subject or Visitors.new_key(), name = name, role = claims.role }
-  person.expires = claims.expires
+  person.expires, person.arrival = claims.expires, admission.arrival
   if not claims.subject then
     pass, why = engine.auth:issue {
       role = claims.role,
@@ -64,7 +66,20 @@ function entry.admit(session, hello)
   if not visitor then return code, text end
   session.claims, session.visitor = claims, visitor
   welcome(session, visitor, pass)
+  engine.grid:entered(visitor)
   return nil
+end
+
+---@param session rezmela.Session
+---@param hello { token?: string, name?: string }
+function entry.admit(session, hello)
+  session.entering = true
+  session.engine.grid:screen(hello, function(admission)
+    session.entering = nil
+    if session.ended then return end
+    local code, text = session.engine:request(enter, session, hello, admission)
+    if code then session:refuse(code, text) end
+  end)
 end
 
 return entry

@@ -26,8 +26,7 @@ KINDS.hello = {
   fields = { token = TEXT, name = TEXT },
   needs = {},
   run = function(session, message)
-    local code, text = session.engine:request(entry.admit, session, message)
-    if code then session:refuse(code, text) end
+    entry.admit(session, message)
     return true
   end,
 }

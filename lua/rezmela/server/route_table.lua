@@ -62,6 +62,21 @@ local function get_land(exchange, level, x, y)
 end
 
 ---@param exchange rezmela.Exchange
+---@param id string
+---@param level string
+---@param x string
+---@param y string
+local function get_neighbour(exchange, id, level, x, y)
+  local routes = exchange.server.routes
+  local place = { level = tonumber(level, 10), x = tonumber(x, 10), y = tonumber(y, 10) }
+  exchange.engine.grid:tile(id, place, function(tile)
+    if not tile then return routes:respond(exchange.id, 404, MISSING) end
+    local headers = { ["content-type"] = "application/octet-stream" }
+    routes:respond(exchange.id, cacheable(exchange, tile, headers))
+  end)
+end
+
+---@param exchange rezmela.Exchange
 ---@param url string
 local function get_asset(exchange, url)
   local object = exchange.engine.catalog:by_url(url)
@@ -148,10 +163,12 @@ local function get_metrics(exchange)
 end
 
 local TILE = "^/land/([0-7])/(%d%d?%d?)/(%d%d?%d?)$"
+local NEIGHBOUR = "^/neighbour/(%x+)/([0-7])/(%d%d?%d?)/(%d%d?%d?)$"
 
 ---@type rezmela.Route[]
 return {
   { method = "GET", pattern = TILE, role = "visitor", scope = "asset", run = get_land },
+  { method = "GET", pattern = NEIGHBOUR, role = "visitor", scope = "asset", run = get_neighbour },
   { method = "GET", pattern = "^/(asset/.+)$", role = "visitor", scope = "asset", run = get_asset },
   { method = "GET", pattern = "^/image/(.+)$", role = "visitor", scope = "asset", run = get_image },
   { method = "GET", pattern = "^/download/(.+)$", role = "visitor", run = get_download },

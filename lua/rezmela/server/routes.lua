@@ -14,6 +14,7 @@ local route_table = require("rezmela.server.route_table")
 ---@field visitor? rezmela.VisitorRecord The same person, if they are in the world.
 ---@field body string If the route takes one.
 
+---A `run` that returns no status answers later by itself.
 ---@class rezmela.Route
 ---@field method string
 ---@field pattern string
@@ -21,7 +22,7 @@ local route_table = require("rezmela.server.route_table")
 ---@field scope? string "world" unless given.
 ---@field admit? fun(exchange: rezmela.Exchange): integer?, string? May refuse before the body.
 ---@field body_limit? integer
----@field run fun(exchange: rezmela.Exchange, ...: string): integer, string?, table?
+---@field run fun(exchange: rezmela.Exchange, ...: string): integer?, string?, table?
 
 ---@class rezmela.Routes
 ---@field server rezmela.Server
@@ -83,6 +84,7 @@ function Routes:run(exchange)
     exchange.engine.log:write("error", "internal error: " .. status)
     return self:respond(exchange.id, 500, "internal error; the server's log has the cause")
   end
+  if not status then return end
   if exchange.method == "POST" and exchange.route.role then
     table.insert(self.answers, { exchange.id, status, body, headers })
   else

@@ -17,12 +17,13 @@ local messages = require("rezmela.server.messages")
 ---@field outbox string[] JSON texts.
 ---@field held string[] Those that tell of something which may not be on the disk yet.
 ---@field acks string[]
+---@field entering? true While the grid decides on its hello.
 ---@field ended? true
 local Session = {}
 Session.__index = Session
 
 ---While the world cannot be saved, people still walk and talk. These messages wait.
-local DURABLE = { notice = true, environment = true, land = true, download = true }
+local DURABLE = { notice = true, environment = true, land = true, download = true, cross = true }
 
 local MAX_HELD = 10000
 
@@ -101,11 +102,11 @@ function Session:receive(text)
   if not self.allowance:spend() then return self:refuse("busy", "Too many messages at once.") end
   local message = core.json.decode(text)
   if type(message) ~= "table" then return self:refuse("protocol", "A message is a JSON object.") end
-  if (message.t == "hello") == (self.claims ~= nil) then
+  if (message.t == "hello") == (self.claims ~= nil) or self.entering then
     return self:refuse("protocol", "hello comes first, and once.")
   end
   local ok, cause = messages.handle(self, message)
-  if not self.claims then return self:refuse("protocol", cause or "") end
+  if not (self.claims or self.entering) then return self:refuse("protocol", cause or "") end
   if type(message.n) == "number" then
     local ack = core.json.encode { t = "ack", n = message.n, error = not ok and cause or nil }
     self:send_text(ack, message.t ~= "ping" and self.acks or nil)

@@ -149,6 +149,14 @@ function Handlers.visitor(visitor) end
 ---```
 function Handlers.parcels() end
 
+---The region has joined its grid, for the first time since the start or again. Not for object
+---scripts.
+---```lua
+---function on.start() world:subscribe("grid") end
+---function on.grid() world:notify("The other regions can be reached.") end
+---```
+function Handlers.grid() end
+
 ---A file of the world came, changed or went. Not for object scripts.
 ---```lua
 ---function on.start() world:subscribe("file") end

@@ -4,14 +4,16 @@
 ---@class rezmela.Grid
 local Grid = {}
 
----Lists the regions, this one included.
+---Lists the regions, this one first. The console and `timer.spawn` wait for a fresh list. A handler
+---gets the last one read, and has it read again.
 ---```lua
 ---assert(world.grid:regions()[1].name == world.name)
 ---```
 ---@return rezmela.Region[]
 function Grid:regions() end
 
----Says something that a region hears as region-wide chat.
+---Says something that a region hears as region-wide chat: at most once, and in the order said. The
+---console and `timer.spawn` wait to learn whether it was heard.
 ---```lua
 ---assert(world.grid:say(world.name, 0, "Back to the hall, please."))
 ---```
@@ -29,6 +31,8 @@ function Grid:say(region, channel, text) end
 ---@field width integer Metres.
 ---@field depth integer
 ---@field visitors integer
+---@field url? string Its page, if it is served.
+---@field neighbour boolean Whether it shares an edge or a corner with this one.
 
 ---Links that let people in. Not for object scripts.
 ---@class rezmela.InvitationList

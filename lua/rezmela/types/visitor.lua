@@ -10,6 +10,7 @@
 ---@field heading number Degrees anticlockwise from east.
 ---@field flying boolean
 ---@field online boolean False while their connection is lost.
+---@field origin? string The address that they left, if they teleported here from another region.
 ---@field touch? rezmela.Touch Their latest, for a script that hears of it by a message.
 ---@field role "visitor"|"builder"|"owner"
 ---@field team? string
@@ -29,7 +30,8 @@ local Visitor = {}
 ---@return string? message
 function Visitor:tell(text, kind) end
 
----Moves the person, though never to below the ground.
+---Moves the person, though never to below the ground. An address may name another region, or
+---another grid; see docs/grid.md.
 ---```lua
 ---assert(visitor:teleport(self.pos + vec(2, 0, 0), 180))
 ---assert(visitor:teleport(world.name .. "/100/120/40"))

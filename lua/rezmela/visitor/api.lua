@@ -97,9 +97,9 @@ function getters.pos(visitor)
   return core.vec(x, y, z)
 end
 
-for key in
-  ("key name heading flying online touch role team frozen muted can_fly can_teleport"):gmatch("%S+")
-do
+local SHOWN = [[key name heading flying online origin touch role team frozen muted can_fly
+  can_teleport]]
+for key in SHOWN:gmatch("%S+") do
   getters[key] = function(visitor)
     return visitor[key]
   end
@@ -117,6 +117,9 @@ local function assign(engine, visitor, key, value)
     if message then error(message, 0) end
   end
   if visitor[key] == value or visitor.gone then return end
+  if key == "role" and require("rezmela.grid.guests").is_guest(visitor.key) then
+    return engine.visitors:notify(visitor.name .. " can only be a visitor.", "warning", "builder")
+  end
   visitor[key] = value
   visitor.flying = visitor.flying and visitor.can_fly
   if key == "role" then visitor.granted = value end

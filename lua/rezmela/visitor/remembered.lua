@@ -18,6 +18,7 @@ remembered.FIELDS = {
   "can_teleport",
   "heading",
   "flying",
+  "traveller",
 }
 
 ---@param store rezmela.Store
@@ -67,8 +68,8 @@ function remembered.erase(visitors)
   for _, key in ipairs(store:keys(SPACE)) do
     local row = remembered.read(store, key)
     if row.pos and not visitors.by_key[key] then
-      local rest = row.granted and core.pack.encode { granted = row.granted, expires = row.expires }
-      store:put(SPACE, key, rest)
+      local rest = { granted = row.granted, traveller = row.traveller, expires = row.expires }
+      store:put(SPACE, key, (row.granted or row.traveller) and core.pack.encode(rest))
       count = count + 1
     end
   end

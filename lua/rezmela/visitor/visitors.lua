@@ -31,6 +31,9 @@ local values = require("rezmela.item.values")
 ---@field online boolean
 ---@field deadline? number World time at which one who lost the connection has left.
 ---@field stride? number The world time up to which their travel is paid for.
+---@field origin? string The address from which they teleported to this region.
+---@field traveller? rezmela.grid.Traveller
+---@field departing? true Sent to another page, so a lost connection is not waited for.
 ---@field gone? true
 ---@field touch? rezmela.Touch
 ---@field download? { id: string, bytes: string }
@@ -174,14 +177,25 @@ function Visitors:arrival()
   return start + core.vec(distance * math.cos(angle), distance * math.sin(angle), 0)
 end
 
----@param person { key: string, name: string, role: string, expires: integer? }
+---@class rezmela.Person
+---@field key string
+---@field name string
+---@field role string
+---@field expires? integer
+---@field arrival? table See rezmela.Admission.
+
+---@param person rezmela.Person
 ---@return rezmela.VisitorRecord
 function Visitors:add(person)
   local engine, row = self.engine, self:recall(person.key)
+  for key, value in pairs(person.arrival or {}) do
+    row[key] = value
+  end
   ---@type rezmela.VisitorRecord
   local visitor = { ---@diagnostic disable-line: missing-fields
     id = engine.items:new_id(),
     key = person.key,
+    origin = row.origin,
     frozen = false,
     muted = false,
     can_fly = true,
@@ -212,7 +226,7 @@ function Visitors:add(person)
 end
 
 ---Lets a person in, or gives one who is here already a new connection.
----@param person { key: string, name: string, role: string, expires: integer? }
+---@param person rezmela.Person
 ---@param client rezmela.Client
 ---@return rezmela.VisitorRecord? visitor
 ---@return string? code As in the message `refused`.
@@ -227,7 +241,7 @@ function Visitors:join(person, client)
     return nil, "busy", "This world is full."
   end
   visitor = visitor or self:add(person)
-  visitor.client, visitor.online, visitor.deadline = client, true, nil
+  visitor.client, visitor.online, visitor.deadline, visitor.departing = client, true, nil, nil
   return visitor
 end
 
@@ -235,7 +249,16 @@ end
 ---@param visitor rezmela.VisitorRecord
 function Visitors:disconnect(visitor)
   visitor.client, visitor.online = NOBODY, false
-  visitor.deadline = self.engine.runtime:now() + GRACE
+  visitor.deadline = self.engine.runtime:now() + (visitor.departing and 0 or GRACE)
+end
+
+---Has the browser go to another region's page. The person is here until it does.
+---@param visitor rezmela.VisitorRecord
+---@param url string
+function Visitors:send_away(visitor, url)
+  visitor.departing = true
+  self:remember(visitor)
+  visitor.client:send { t = "cross", url = url }
 end
 
 ---@param visitor rezmela.VisitorRecord
@@ -258,6 +281,7 @@ function Visitors:leave(visitor)
   end
   engine.items:forget_audience(visitor.key)
   engine.areas:check(visitor)
+  engine.grid:left(visitor)
   engine.events:raise("leave", visitor.handle)
   engine.runtime:retire(visitor.handle)
   engine.log:write("info", visitor.name .. " left")
@@ -297,7 +321,9 @@ function Visitors:move(visitor, move)
   end
   visitor.heading = (move.heading or visitor.heading) % 360
   visitor.flying = visitor.can_fly and move.flying or false
+  local from = visitor.handle.pos
   self:place(visitor, move.pos)
+  self.engine.grid:moved(visitor, from)
 end
 
 ---@param address string Like "Region/550/687/40"; the numbers may be left out, or the region.
@@ -325,14 +351,16 @@ end
 ---@return string? message
 function Visitors:teleport(visitor, to, heading)
   local engine = self.engine
-  if type(to) == "string" then
+  if type(to) == "string" and to:find("^https?://") then
+    return require("rezmela.grid.guests").send(engine, visitor, to)
+  elseif type(to) == "string" then
     local region, pos = Visitors.parse_address(to)
     if not region then
       return nil, pos --[[@as string]]
     end
     ---@cast pos rezmela.Vec?
     if region ~= "" and region:lower() ~= engine.config.region.name:lower() then
-      return engine.grid:send(visitor, region, pos)
+      return engine.grid:send(visitor, region, pos, heading)
     end
     to = pos or self:arrival()
   end

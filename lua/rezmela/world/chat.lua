@@ -28,6 +28,7 @@ local function refusal(channel, text)
   if #text <= MAX_BYTES then return nil end
   return ("chat may have %d bytes, and this has %d"):format(MAX_BYTES, #text)
 end
+Chat.refusal = refusal
 
 ---@param item rezmela.ItemRecord
 ---@param channel integer

@@ -29,6 +29,13 @@ local KEYS = {
   TLSKey = TEXT,
   ImageHosts = { type = "string", default = "" },
   LogLevel = { type = "string", one_of = Log.LEVELS, default = "info" },
+  Grid = TEXT,
+  GridCredentials = TEXT,
+  GridAuthority = TEXT,
+  GridCertificate = TEXT,
+  GridKey = TEXT,
+  GridTrust = { type = "string", default = "" },
+  AdmitGuests = { type = "string", one_of = { "true", "false" }, default = "false" },
   MaxVisitors = { type = "integer", min = 1, default = 500 },
 }
 

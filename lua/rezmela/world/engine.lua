@@ -60,6 +60,7 @@ local world_api = require("rezmela.world.api")
 ---@field invitations rezmela.Invitations
 ---@field address? rezmela.Address Where it is served.
 ---@field breathe fun() For long work: lets the world go on, where the caller can be suspended.
+---@field land_changes integer Since it was opened.
 ---@field served boolean Whether a server drives the clock.
 ---@field paused boolean Whether the server holds the clock.
 ---@field failure? string Why the last commit failed.
@@ -226,6 +227,7 @@ function Engine.open(folder, options)
     folder = files.absolute(folder),
     store = store,
     log = Log.new(options.log or Log.to_program),
+    land_changes = 0,
     served = false,
     paused = false,
     in_frame = false,
@@ -295,6 +297,7 @@ function Engine:stage_land()
   local areas, parcels = self.land:stage()
   if parcels then self.events:raise("parcels") end
   if not areas then return end
+  self.land_changes = self.land_changes + 1
   self.visitors:broadcast { t = "land", areas = areas }
   for _, area in ipairs(areas) do
     self.events:raise("land", table.unpack(area))

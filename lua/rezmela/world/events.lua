@@ -18,6 +18,7 @@ local OPEN = {
   land = true,
   visitor = false,
   parcels = false,
+  grid = false,
   file = false,
   fault = false,
   record = false,

@@ -18,6 +18,7 @@ local ROUTES = {
   { "GET", "/health", allows = ANYONE },
   { "POST", "/code", body = "$code", allows = ANYONE },
   { "GET", "/land/0/0/0", allows = FETCHERS },
+  { "GET", "/neighbour/abc/0/0/0", allows = FETCHERS, good = 404 },
   { "GET", "/$asset", allows = FETCHERS },
   { "GET", "/image/$image", allows = FETCHERS },
   { "GET", "/download/$download", allows = "visitor builder owner" },
@@ -114,7 +115,7 @@ describe("access to a served world", function()
     for _, row in ipairs(ROUTES) do
       local answer =
         client.request(row[1], server.port, fill(row[2]), hosted.bearer(token), fill(row.body))
-      local expected = row.allows:find(who) and 200 or row.refusal or refusal
+      local expected = row.allows:find(who) and (row.good or 200) or row.refusal or refusal
       assert.equal(expected, answer.status, row[2] .. ": " .. answer.body)
     end
   end

@@ -133,7 +133,7 @@ function keyOf(level: number, x: number, y: number): number {
   return (level << 16) | (x << 8) | y;
 }
 
-function decodeTile(level: number, x: number, y: number, bytes: ArrayBuffer): Tile {
+export function decodeTile(level: number, x: number, y: number, bytes: ArrayBuffer): Tile {
   const view = new DataView(bytes);
   const base = view.getFloat32(0, true);
   const step = view.getFloat32(4, true);

@@ -12,6 +12,15 @@ export interface Region {
   depth: number;
 }
 
+/** A region that touches this one. `x` and `y` are its south-west corner, in this one's metres. */
+export interface Neighbour extends Region {
+  id: string;
+  x: number;
+  y: number;
+  /** Changes when its land does. */
+  edition: string;
+}
+
 export interface You {
   id: number;
   name: string;
@@ -127,7 +136,7 @@ export interface Trip {
 }
 
 export interface Refusal {
-  code: "busy" | "name" | "token" | "replaced" | "removed";
+  code: "busy" | "name" | "token" | "replaced" | "removed" | "crossing";
   text: string;
 }
 
@@ -172,6 +181,8 @@ export interface ServerMessages {
   };
   left: { id: number };
   teleport: Trip;
+  cross: { url: string };
+  neighbours: { regions: Neighbour[] };
   chat: { name: string; text: string; id: number };
   notice: { text: string; kind: NoticeKind };
   saving: { error?: string };

@@ -20,6 +20,8 @@ export interface Probe {
   readonly quality: "high" | "low";
   readonly frames: number;
   readonly drawCalls: number;
+  /** The boxes round the pieces of the neighbours' land that are drawn. */
+  readonly neighbours: { min: Vec; max: Vec }[];
   height(x: number, y: number): number | undefined;
   /** The box round an item's model as it was loaded, or why there is none. */
   model(id: number): { min: Vec; max: Vec } | string | undefined;
@@ -68,6 +70,9 @@ export function installProbe(client: Client, world: World, hand: Hand, catchUp: 
     },
     get drawCalls() {
       return stage.drawCalls;
+    },
+    get neighbours() {
+      return world.neighbours.boxes.map(({ min, max }) => ({ min: toVec(min), max: toVec(max) }));
     },
     height: (x, y) => client.land.height(x, y),
     model(id) {

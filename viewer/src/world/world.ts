@@ -5,6 +5,7 @@ import { Batches } from "./models/batches.ts";
 import { Library } from "./models/library.ts";
 import type { Model } from "./models/model.ts";
 import { Drapes } from "./nature/drapes.ts";
+import { Neighbours } from "./nature/neighbours.ts";
 import { Rain } from "./nature/rain.ts";
 import { Sky } from "./nature/sky.ts";
 import { Terrain } from "./nature/terrain.ts";
@@ -25,6 +26,7 @@ export class World {
   readonly scenery: Scenery;
   readonly walker: Walker;
   readonly rig: Rig;
+  readonly neighbours: Neighbours;
   readonly weather = new Weather();
   private readonly crowd: Crowd;
   private readonly batches: Batches;
@@ -54,7 +56,8 @@ export class World {
     this.walker = new Walker(client, this.scenery);
     this.crowd = new Crowd(client, this.walker);
     this.rig = new Rig(client, this.scenery);
-    this.terrain = new Terrain(client, scene, weather);
+    this.neighbours = new Neighbours(client, scene, weather, invalidate);
+    this.terrain = new Terrain(client, scene, weather, this.neighbours);
     this.drapes = new Drapes(client, scene, invalidate);
     this.elements = [Sky, Water, Rain].map((Element) => new Element(scene, weather));
     this.library.on("retire", (model) => this.retired.push(model));
@@ -109,6 +112,7 @@ export class World {
     const sight = new Sight(rig.camera, rig.shown.target, stage.quality);
     for (const element of this.elements) element.draw(sight);
     this.terrain.draw(sight);
+    this.neighbours.draw(sight);
     this.drapes.draw(this.scenery.draped, this.terrain.plots);
     this.scenery.draw(sight, batches, labels, now);
     this.crowd.draw(sight, batches, labels, rig.walking);

@@ -54,6 +54,9 @@ export class Entry {
       const back = button("Continue here", undefined, "primary", () => this.connect());
       this.show("Opened elsewhere", "You entered this world in another tab or window.", back);
       back.focus();
+    } else if (code === "crossing") {
+      const back = button("Go back", undefined, "primary", () => history.back());
+      this.show("You did not get through", text, history.length > 1 ? back : undefined);
     } else if (code === "removed") {
       this.show("You were removed from this world", text);
     } else {

@@ -3,6 +3,7 @@ import type { Client } from "../../net/client.ts";
 import { type Land, TILE_SQUARES, type Tile } from "../../net/land.ts";
 import type { Sight } from "../sight.ts";
 import { groundMaterial } from "./ground.ts";
+import type { Neighbours } from "./neighbours.ts";
 import { outskirts } from "./outskirts.ts";
 import { Patch } from "./patch.ts";
 import type { Weather } from "./weather.ts";
@@ -29,11 +30,13 @@ export class Terrain {
   private readonly material: Material;
   private readonly beyond: Mesh;
   private root?: Tile;
+  private layout = 0;
 
   constructor(
     private readonly client: Client,
     private readonly scene: Scene,
     weather: Weather,
+    private readonly neighbours: Neighbours,
   ) {
     this.material = groundMaterial(weather, 0);
     this.beyond = new Mesh(undefined, groundMaterial(weather, 0.22));
@@ -46,10 +49,12 @@ export class Terrain {
     this.plots = [];
     const root = land.tile(land.rootLevel, 0, 0);
     if (!root) return;
-    if (root !== this.root) {
+    if (root !== this.root || this.layout !== this.neighbours.layout) {
       this.root = root;
+      this.layout = this.neighbours.layout;
       this.beyond.geometry.dispose();
       this.beyond.geometry = outskirts(root, region, environment.water);
+      this.neighbours.makeRoom(this.beyond.geometry);
       this.scene.add(this.beyond);
     }
     this.select(root, sight);

@@ -1,0 +1,95 @@
+---Travel between grids. No server speaks to another: the browser follows a link, whose fragment
+---is `guest:NAME:X/Y/Z`, and the world there decides whether to let a stranger in.
+local Visitors = require("rezmela.visitor.visitors")
+local dialogs = require("rezmela.visitor.dialogs")
+
+local guests = {}
+
+local MARK = " (guest)"
+local KEY_START = "00000000-0000" -- A guest's key shows what they are, in whichever region.
+local STAY = 8 * 60 * 60
+
+---@param key? string
+---@return boolean
+function guests.is_guest(key)
+  return key ~= nil and key:sub(1, #KEY_START) == KEY_START
+end
+
+---@param engine rezmela.Engine
+---@return boolean
+function guests.admitted(engine)
+  return engine.config.settings.AdmitGuests == "true"
+end
+
+---@param text string
+---@return string
+local function escape(text)
+  return (text:gsub("[^A-Za-z0-9]", function(byte)
+    return ("%%%02X"):format(byte:byte())
+  end))
+end
+
+---@param text string
+---@return string
+local function unescape(text)
+  return (
+    text:gsub("%%(%x%x)", function(digits)
+      return string.char(tonumber(digits, 16))
+    end)
+  )
+end
+
+---@param text string
+---@return rezmela.Vec?
+local function position(text)
+  local region, pos = Visitors.parse_address(text)
+  return text:find("^[%d./-]+$") and region == "" and pos --[[@as rezmela.Vec]] or nil
+end
+
+---Asks a visitor whether to leave for another grid, and sends them if they agree.
+---@param engine rezmela.Engine
+---@param visitor rezmela.VisitorRecord
+---@param address string
+---@return true? ok
+---@return string? message
+function guests.send(engine, visitor, address)
+  local link, place = address:sub(1, 1024):match("^(https?://[%w.:%[%]-]+[%w/._~-]*)#?(.*)$")
+  if not link or place ~= "" and not position(place) then
+    return nil, "an address on another grid is like https://example.org/harbour/#550/687/40"
+  end
+  link = link:gsub("/*$", "/", 1)
+  local question = {
+    title = "Leave this world?",
+    text = ("You are going to %s, which will be told your name."):format(link),
+    buttons = { "Go", "Stay" },
+  }
+  return dialogs.open(engine, visitor, question, function(reply)
+    if not (reply and reply.button == "Go") then return end
+    engine.visitors:send_away(visitor, ("%s#guest:%s:%s"):format(link, escape(visitor.name), place))
+  end)
+end
+
+---@param engine rezmela.Engine
+---@param hello { token: string, name?: string }
+---@return rezmela.Admission
+function guests.receive(engine, hello)
+  if not guests.admitted(engine) then
+    return { code = "crossing", text = "This world does not admit guests." }
+  end
+  local given, place = hello.token:match("^guest:?([^:]*):?(.*)")
+  local name, cause = Visitors.check_name(hello.name or unescape(given))
+  if name and name:sub(-#MARK) ~= MARK then
+    name, cause = Visitors.check_name(name .. MARK)
+  end
+  if not name then return { code = "name", text = cause } end
+  local pos, width, depth = position(place), engine.land.terrain:size()
+  if pos and (math.min(pos.x, pos.y) < 0 or pos.x > width or pos.y > depth) then
+    local outside = "%g, %g lies outside this region of %d by %d m."
+    return { code = "crossing", text = outside:format(pos.x, pos.y, width, depth) }
+  end
+  local key = KEY_START .. Visitors.new_key():sub(#KEY_START + 1)
+  local pass = engine.auth:issue { role = "visitor", name = name, subject = key, ttl = STAY }
+  return { token = pass, arrival = { pos = pos } }
+end
+
+return guests

@@ -1,0 +1,68 @@
+---Puts a served world on a grid.
+local Link = require("rezmela.grid.link")
+local Member = require("rezmela.grid.member")
+local core = require("rezmela.core")
+local files = require("rezmela.files")
+
+local FILES = {
+  credentials = "GridCredentials",
+  authority = "GridAuthority",
+  certificate = "GridCertificate",
+  key = "GridKey",
+}
+
+local PATIENCE = 10 -- Seconds for which a start waits to be refused.
+
+---The messages never quote the addresses, which may hold a password.
+---@param engine rezmela.Engine
+---@param servers string
+---@return rezmela.NatsSettings? settings
+---@return string? message
+local function settings_of(engine, servers)
+  for address in (servers .. ","):gmatch("%s*([^,]*),") do
+    if not (address:find("^nats://%S*[^%s@]$") or address:find("^tls://%S*[^%s@]$")) then
+      return nil,
+        "a grid's address is like nats://host:4222 or tls://host:4222; commas join several"
+    end
+  end
+  local settings = { servers = servers }
+  for field, key in pairs(FILES) do
+    local path = engine.config.settings[key]
+    settings[field] = path and (path:find("^/") and path or engine.folder .. "/" .. path)
+    local message = path and select(2, files.read(settings[field]))
+    if message then return nil, ("%s: %s"):format(key, message) end
+  end
+  if (settings.certificate == nil) ~= (settings.key == nil) then
+    return nil, "give both GridCertificate and GridKey, or neither"
+  end
+  return settings
+end
+
+---Fails if the grid refuses the region. One that cannot be reached is joined when it can.
+---@param server rezmela.Server
+---@param servers string
+---@return true? ok
+---@return string? message
+return function(server, servers)
+  local engine = server.engine
+  local settings, message = settings_of(engine, servers)
+  if not settings then return nil, message end
+  if not package.searchpath("rezmela.nats", package.cpath) then
+    return nil,
+      "this rezmela was built without libnats, which a grid needs: install it"
+        .. " (on Debian or Ubuntu: sudo apt-get install libnats-dev), then install rezmela again"
+  end
+  local link = Link.new(require("rezmela.nats").connect(settings), function(trace)
+    engine.log:write("error", "internal error: " .. trace)
+  end)
+  assert(server.net:watch_fd(link.courier:descriptor()))
+  local member, deadline = Member.new(engine, server.net, link), core.system.now() + PATIENCE
+  engine.grid = member
+  table.insert(server.guests, member)
+  while member.standing == "joining" and server.running and core.system.now() < deadline do
+    server:frame()
+  end
+  if member.standing ~= "refused" then return true end
+  member:close()
+  return nil, "cannot join the grid: " .. member.trouble
+end

@@ -1,0 +1,135 @@
+---The regions that touch this one. They greet each other, and lend each other tiles of land.
+local core = require("rezmela.core")
+local places = require("rezmela.grid.places")
+local wire = require("rezmela.grid.wire")
+
+---@class rezmela.grid.Neighbour
+---@field record rezmela.grid.Record
+---@field heard? number When it last greeted. One that has lapsed is still greeted.
+
+---@class rezmela.grid.Neighbours
+---@field registry rezmela.grid.Registry
+---@field by_id table<string, rezmela.grid.Neighbour>
+---@field message table What browsers have been told.
+---@field tiles table<string, string> Borrowed ones, by edition and place.
+---@field tile_count integer
+local Neighbours = {}
+Neighbours.__index = Neighbours
+
+local MAX_TILES = 256
+
+---@param registry rezmela.grid.Registry
+---@return rezmela.grid.Neighbours
+function Neighbours.new(registry)
+  local message = { t = "neighbours", regions = {} }
+  local self = { registry = registry, by_id = {}, message = message, tiles = {}, tile_count = 0 }
+  return setmetatable(self, Neighbours)
+end
+
+---@param record rezmela.grid.Record
+---@return string
+local function edition(record)
+  return record.instance .. "." .. record.land
+end
+
+---Tells the browsers, if anything has changed.
+function Neighbours:announce()
+  local regions, registry = {}, self.registry
+  for id, neighbour in pairs(self.by_id) do
+    local record = neighbour.record
+    local x, y = places.offset(registry.own, record)
+    regions[#regions + 1] = neighbour.heard
+      and {
+        id = id,
+        name = record.name,
+        x = x,
+        y = y,
+        width = record.width,
+        depth = record.depth,
+        edition = edition(record),
+      }
+  end
+  table.sort(regions, function(a, b)
+    return a.id < b.id
+  end)
+  if wire.write(regions) == wire.write(self.message.regions) then return end
+  self.message = { t = "neighbours", regions = regions }
+  registry.engine.visitors:broadcast(self.message)
+end
+
+---@param name string
+function Neighbours:greet(name)
+  self.registry.link:publish(wire.subject(name, "record"), wire.write(self.registry.own))
+end
+
+---Adds those that the registry has found, and greets all.
+function Neighbours:discover()
+  for _, record in ipairs(self.registry.known) do
+    local id = wire.id(record.name)
+    if places.gap(self.registry.own, record) == 0 then
+      self.by_id[id] = self.by_id[id] or { record = record }
+    end
+  end
+  self:greet_all()
+end
+
+function Neighbours:greet_all()
+  local oldest = core.system.now() - self.registry.bucket.lease
+  for _, neighbour in pairs(self.by_id) do
+    self:greet(neighbour.record.name)
+    if neighbour.heard and neighbour.heard < oldest then neighbour.heard = nil end
+  end
+  self:announce()
+end
+
+---@param record rezmela.grid.Record|{ leaving?: true }
+function Neighbours:greeted(record)
+  local id = wire.id(record.name)
+  local before = self.by_id[id]
+  if record.leaving or places.gap(self.registry.own, record) ~= 0 then
+    self.by_id[id] = nil
+  else
+    self.by_id[id] = { record = record, heard = core.system.now() }
+    local stranger = not (before and before.heard and before.record.instance == record.instance)
+    if stranger then self:greet(record.name) end
+  end
+  self:announce()
+end
+
+function Neighbours:leave()
+  self.registry.own.leaving = true ---@diagnostic disable-line: inject-field
+  self:greet_all()
+end
+
+---Returns the neighbour, as browsers know it, that holds a point given in this region's metres.
+---@param x number
+---@param y number
+---@return { name: string, x: integer, y: integer }?
+function Neighbours:at(x, y)
+  for _, region in ipairs(self.message.regions) do
+    local east, north = x - region.x, y - region.y
+    if east >= 0 and north >= 0 and east < region.width and north < region.depth then
+      return region
+    end
+  end
+  return nil
+end
+
+---@param id string
+---@param place { level: integer, x: integer, y: integer }
+---@return string? tile
+function Neighbours:borrow(id, place)
+  local record = self.by_id[id] and self.by_id[id].record
+  if not record then return nil end
+  local key = ("%s/%d/%d/%d"):format(edition(record), place.level, place.x, place.y)
+  if self.tiles[key] then return self.tiles[key] end
+  local tile = self.registry.link:request(wire.subject(record.name, "tile"), wire.write(place))
+  if not tile or tile == "" then return nil end
+  if self.tile_count >= MAX_TILES then
+    self.tiles, self.tile_count = {}, 0
+  end
+  self.tiles[key], self.tile_count = tile, self.tile_count + 1
+  return tile
+end
+
+return Neighbours

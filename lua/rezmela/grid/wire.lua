@@ -1,0 +1,85 @@
+---What regions write to each other. It comes from other machines, so all of it is checked.
+local core = require("rezmela.core")
+local values = require("rezmela.item.values")
+
+local wire = {}
+
+---A region's entry in the bucket.
+---@class rezmela.grid.Record: rezmela.Region
+---@field url string
+---@field key string Its public key, in base64.
+---@field instance string
+---@field land integer Counts this instance's changes to the land.
+---@field since? integer The revision that won its place. Without it, the claim is not yet decided.
+
+local TEXT, FLAG = { type = "string", max = 4096 }, { type = "boolean" }
+local COUNT, SIDE = { type = "integer", min = 0 }, { type = "integer", min = 256, max = 8192 }
+local CELL = { type = "integer", min = 0, max = 1 << 24 }
+local NUMBER = { type = "number", min = -1e6, max = 1e6 }
+
+---For each kind, the fields that it needs and those that it may have.
+local KINDS = {
+  record = {
+    {
+      name = TEXT,
+      x = CELL,
+      y = CELL,
+      width = SIDE,
+      depth = SIDE,
+      url = TEXT,
+      key = TEXT,
+      instance = { type = "string", max = 16 },
+      visitors = COUNT,
+      land = COUNT,
+    },
+    { since = COUNT, leaving = FLAG },
+  },
+  say = {
+    {
+      from = TEXT,
+      channel = { type = "integer", min = -0x80000000, max = 0x7FFFFFFF },
+      text = TEXT,
+    },
+    {},
+  },
+  tile = { { level = { type = "integer", min = 0, max = 7 }, x = CELL, y = CELL }, {} },
+  offer = {
+    { from = TEXT, ticket = TEXT, heading = NUMBER, flying = FLAG, expires = COUNT },
+    { x = NUMBER, y = NUMBER, z = NUMBER, team = { type = "string", max = 64 }, origin = TEXT },
+  },
+  claim = { {}, { unsure = TEXT } },
+  verdict = { {}, { refusal = TEXT } },
+}
+
+---@param kind string
+---@param text? string
+---@return any message Nil unless it is sound. Fields that are not known are left out.
+function wire.read(kind, text)
+  local given, message = core.json.decode(text or ""), {}
+  if type(given) ~= "table" then return nil end
+  for group, fields in ipairs(KINDS[kind]) do
+    for name, spec in pairs(fields) do
+      if given[name] ~= nil then message[name] = values.check(name, spec, given[name]) end
+      if message[name] == nil and (group == 1 or given[name] ~= nil) then return nil end
+    end
+  end
+  return message
+end
+
+wire.write = core.json.encode
+
+---Stands for a region's name in keys and subjects, which take few characters.
+---@param name string
+---@return string
+function wire.id(name)
+  return core.system.hash(name:lower())
+end
+
+---@param name string A region's.
+---@param verb string
+---@return string
+function wire.subject(name, verb)
+  return ("rezmela.region.%s.%s"):format(wire.id(name), verb)
+end
+
+return wire

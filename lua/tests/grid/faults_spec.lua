@@ -1,0 +1,140 @@
+local grid = require("tests.support.grid")
+
+local function pair(school)
+  local hall, farm = school:region("Hall", "1,1"), school:region("Farm", "2,1")
+  return hall, farm, hall:enter(hall:token("visitor"), "Ana")
+end
+
+local function names(server)
+  return server:console("for _, visitor in ipairs(world:visitors()) do print(visitor.name) end")
+end
+
+-- Asks again for as long as the grid is mending itself.
+local function cross_eventually(person, from, farm)
+  grid.eventually(function()
+    return from:console('print(world:visitors()[1]:teleport("Farm"))') == "true"
+  end, "the crossing begins")
+  return grid.follow(person, farm)
+end
+
+describe("when NATS", function()
+  it("is stopped and started with nothing, regions go on serving and rejoin", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    school.nats:kill()
+    assert(ana:request { t = "say", text = "Still here" })
+    assert.matches(
+      "the grid cannot be reached",
+      hall:console('print(world:visitors()[1]:teleport("Farm"))')
+    )
+    local late = school:region("Late", "9,9")
+    assert.matches("not on the grid .*; still trying", late.process:stderr())
+
+    school.nats.folder = require("tests.support.files").scratch()
+    school.nats:start()
+    grid.await_listed(hall, "Hall:1 Farm:0 Late:0")
+    assert.truthy(cross_eventually(ana, hall, farm).latest.welcome)
+  end)
+
+  it("hangs, requests are answered while a crossing waits, and the crossing fails", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    school.nats.process:kill("STOP")
+    ana:send { t = "go", address = "Farm" }
+    -- More than the sockets' buffers hold, so a write on the loop would hang it.
+    -- Inside gsub the console cannot wait for each answer.
+    hall:console([[("x"):rep(12000):gsub(".", function()
+      world.grid:say("Farm", 1, ("x"):rep(1000))
+    end)]])
+    assert(ana:request { t = "say", text = "Still here" })
+    assert.matches("You are still in Hall", (ana.latest.notice or ana:await("notice")).text)
+    school.nats.process:kill("CONT")
+    assert.truthy(cross_eventually(ana, hall, farm).latest.welcome)
+  end)
+
+  it("was away while somebody entered twice, the later entry stands", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    local there = grid.go(ana, "Farm", farm)
+    school.nats:kill()
+    assert.truthy(hall:enter(ana.latest.welcome.pass).latest.welcome)
+    school.nats:start()
+    assert.equal("replaced", there:await("refused").code)
+    assert.same({ "Ana", "" }, { names(hall), names(farm) })
+  end)
+
+  it("is a cluster of three that loses the node in use, the grid goes on", function()
+    local school <close> = grid.empty()
+    local routes, nodes = {}, {}
+    for i = 1, 3 do
+      routes[i] = "nats://127.0.0.1:" .. grid.free_port()
+    end
+    for i = 1, 3 do
+      local others = table.concat(routes, ",")
+      nodes[i] = school:start_nats(
+        "-n",
+        "node" .. i,
+        "--cluster_name",
+        "school",
+        "--cluster",
+        routes[i],
+        "--routes",
+        others
+      )
+    end
+    school.url = nodes[1].url
+    local hall, farm, ana = pair(school)
+    grid.await_listed(hall, "Hall:1 Farm:0")
+    assert.matches('"num_replicas": ?3', nodes[2]:request("$JS.API.STREAM.INFO.KV_rezmela", ""))
+    nodes[1]:kill()
+    assert(ana:request { t = "say", text = "Still here" })
+    assert.truthy(cross_eventually(ana, hall, farm).latest.welcome)
+    grid.await_listed(farm, "Farm:1 Hall:0")
+  end)
+end)
+
+describe("during a crossing", function()
+  it("the destination dies, and the visitor stays where they were", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    assert(ana:request { t = "move", pos = { 30, 40, 21 } })
+    ana:send { t = "go", address = "Farm" }
+    local ticket = grid.ticket(ana, farm)
+    farm:stop("sigkill")
+    ana:close() -- The browser shows an error, and she presses Back.
+    local again = hall:enter(ana.latest.welcome.pass)
+    assert.same({ 30, 40, 21 }, again.latest.welcome.pos)
+    again:send { t = "go", address = "Farm" }
+    assert.equal("You are still in Hall: Farm does not answer.", again:await("notice").text)
+    assert.truthy(school:serve(farm.folder):enter(ticket).latest.refused)
+    assert.equal("Ana", names(hall))
+  end)
+
+  it("the region left dies, and the visitor arrives and is not there when it returns", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    ana:send { t = "go", address = "Farm" }
+    local ticket = grid.ticket(ana, farm)
+    hall:stop("sigkill")
+    assert.equal("Ana", farm:enter(ticket).latest.you.name)
+    hall = school:serve(hall.folder)
+    assert.same({ "", "Ana" }, { names(hall), names(farm) })
+    hall:enter(ana.latest.welcome.pass)
+    assert.same({ "Ana", "" }, { names(hall), names(farm) })
+  end)
+
+  it("the region left hangs, and the visitor is not let into a second place", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    ana:send { t = "go", address = "Farm" }
+    local ticket = grid.ticket(ana, farm)
+    hall.process:kill("STOP")
+    assert.equal(
+      "You could not enter: Hall does not answer.",
+      farm:enter(ticket).latest.refused.text
+    )
+    hall.process:kill("CONT")
+    assert.truthy(hall:enter(ana.latest.welcome.pass).latest.welcome)
+    assert.same({ "Ana", "" }, { names(hall), names(farm) })
+  end)
+end)
