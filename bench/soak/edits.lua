@@ -1,11 +1,10 @@
----Random edits. Each takes the facts that hold now, and returns a command and the facts that it
----changes. The facts are worked out here, and never asked of the server.
+---Random edits. Each takes the facts that hold now and the world's folder, and returns a command
+---and the facts that it changes. Those are worked out here, and never asked of the server.
 local files = require("tests.support.files")
 local site = require("soak.site")
 
 ---@alias soak.Facts table<string, string[]>
 
----@type table<string, fun(facts: soak.Facts, folder: string): (string|table)?, soak.Facts?>
 local edits = {}
 
 local NAMES = { "Rock Pile", "Rock Pile", "Oak Tree", "Door" }
@@ -104,7 +103,7 @@ function edits.import_scene(facts, folder)
   for index = 1, math.random(8) == 1 and 350 or math.random(30) do
     board[index] = new_object(board, index > 30 and "Oak Tree" or nil)
     local kind, x, y = board[index]:match("(.*)/(.*)/(.*)")
-    objects[index] = { name = kind, pos = vec(tonumber(x), tonumber(y), 30), rot = vec(0, 0, 0) }
+    objects[index] = { name = kind, pos = vec(x + 0, y + 0, 30), rot = vec(0, 0, 0) }
   end
   local path = ("%s/../%s.rmsf"):format(folder, name)
   files.write(path, assert(require("rezmela.formats.rmsf").write { objects = objects }))

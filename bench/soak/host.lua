@@ -36,7 +36,7 @@ function Host.start(folder, env)
     error("the world does not open: " .. process:stderr())
   end
   local self = setmetatable({ process = process, pipe = uv.new_pipe(), input = "" }, Host)
-  self.port, self.owner = tonumber(link:match(":(%d+)/")), link:match("#(.*)")
+  self.port, self.owner = link:match(":(%d+)/") + 0, link:match("#(.*)")
   self.pipe:connect(folder .. "/" .. wire.SOCKET)
   self.pipe:read_start(function(_, chunk)
     self:take(chunk or "")

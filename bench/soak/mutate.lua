@@ -15,6 +15,7 @@ do
   NUMBERS[#NUMBERS + 1] = word
 end
 
+---@type any[]
 local VALUES = { 0, -1, 1, 0.5, 1e300, -1e300, math.maxinteger, math.mininteger, true, false, "" }
 for _, value in ipairs { "x", "1", ("y"):rep(5000), {}, { {} }, { 1, 2, 3 }, { "a" }, { a = 1 } } do
   VALUES[#VALUES + 1] = value

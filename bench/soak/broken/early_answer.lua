@@ -6,7 +6,7 @@ local tick, commit = Engine.tick, nil
 function Engine:tick(elapsed)
   local methods = getmetatable(self.store).__index
   commit = commit or methods.commit
-  function methods.commit()
+  function methods.commit(_)
     return true
   end
   commit(self.store)
