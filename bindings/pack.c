@@ -240,6 +240,7 @@ static bool read_table(reader *r, int depth) {
     lua_rawseti(L, -2, (lua_Integer)i);
   }
   while (left(r) && *r->at != NIL) {
+    if (*r->at == TABLE) return false; /* As a key it could never be packed again. */
     bool is_float = *r->at == FLOAT;
     if (!read_value(r, depth + 1) || (is_float && isnan(lua_tonumber(L, -1)))) return false;
     if (!read_value(r, depth + 1)) return false;

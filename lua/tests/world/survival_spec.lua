@@ -43,6 +43,13 @@ describe("a world.db with a damaged row", function()
   end)
 end)
 
+describe("a stored value with a table for a key", function()
+  it("counts as damaged, since it could not be saved again", function()
+    assert.matches("damaged", select(2, core.pack.decode("\1\6\0\6\0\0\2\0")))
+    assert.same({ [true] = true }, core.pack.decode("\1\6\0\2\2\0"))
+  end)
+end)
+
 describe("a file of an object that is too large to read", function()
   it("is reported, and the old code runs on", function()
     local script = "library/Rock/script.lua"
