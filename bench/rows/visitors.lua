@@ -9,6 +9,7 @@ local STEPS = 10 -- In the tenth of a second in which everyone moves once and on
 local WINDOWS, WINDOW = 5, 2 -- Seconds.
 local ZONES = { { -2, 1 }, { -2, 4 }, { 1, 1 }, { 1, 4 } }
 local PLACED = '"name":"Rock"'
+local PING, PONG = "\x89", 0x8A -- The first bytes of such frames. A needless pong does no harm.
 
 local BUTTON = [[
   local board = require("board")
@@ -53,6 +54,7 @@ local function enter(server, token, saw)
   local seen, tail = 0, ""
   socket.stream.handle:read_start(function(_, chunk)
     local bytes, at = tail .. assert(chunk, "a visitor was dropped"), 0
+    if chunk:find(PING, 1, true) then socket:send_frame(PONG, "") end
     tail = bytes:sub(1 - #PLACED)
     while true do
       at = bytes:find(PLACED, at + 1, true)
