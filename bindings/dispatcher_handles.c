@@ -1,5 +1,7 @@
 /* Handles: what scripts know as items and visitors. Their classes, poses, linksets and lifetime. */
+#include <endian.h>
 #include <math.h>
+#include <string.h>
 
 #include "dispatcher.h"
 
@@ -256,8 +258,20 @@ static int pose(lua_State *L) {
   return 7;
 }
 
+/* As string.pack("<ddddddd", pose(handle)), but quicker. */
+static int packed_pose(lua_State *L) {
+  const rz_handle *handle = rz_test_handle(L, 1);
+  if (!handle) return luaL_typeerror(L, 1, "item");
+  uint64_t words[7];
+  memcpy(words, handle->pose, sizeof words);
+  for (int i = 0; i < 7; i++) words[i] = htole64(words[i]);
+  lua_pushlstring(L, (const char *)words, sizeof words);
+  return 1;
+}
+
 const luaL_Reg rz_handle_functions[] = {
     {"class", new_class}, {"handle", new_handle},   {"set_pose", set_pose},     {"link", link_part},
     {"retire", retire},   {"set_payer", set_payer}, {"set_traced", set_traced}, {NULL, NULL}};
 
-const luaL_Reg rz_handle_readers[] = {{"record", record}, {"pose", pose}, {NULL, NULL}};
+const luaL_Reg rz_handle_readers[] = {
+    {"record", record}, {"pose", pose}, {"packed_pose", packed_pose}, {NULL, NULL}};

@@ -1,6 +1,7 @@
 #include "glue.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 
 void rz_define_type(lua_State *L, const char *type, const luaL_Reg *methods, lua_CFunction close) {
   luaL_newmetatable(L, type);
@@ -16,17 +17,25 @@ void rz_define_type(lua_State *L, const char *type, const luaL_Reg *methods, lua
   lua_pop(L, 1);
 }
 
+/* `type` spares each method call a look-up of the metatable by name. */
+typedef struct typed_box {
+  void *held;
+  const char *type;
+} typed_box;
+
 void **rz_new_box(lua_State *L, const char *type, int values) {
-  void **box = lua_newuserdatauv(L, sizeof *box, values);
-  *box = NULL;
+  typed_box *box = lua_newuserdatauv(L, sizeof *box, values);
+  *box = (typed_box){NULL, type};
   luaL_setmetatable(L, type);
-  return box;
+  return &box->held;
 }
 
 void *rz_check_box(lua_State *L, int index, const char *type) {
-  void **box = luaL_checkudata(L, index, type);
-  if (!*box) luaL_error(L, "attempt to use a closed %s", type);
-  return *box;
+  const typed_box *box = lua_touserdata(L, index);
+  bool known = box && lua_rawlen(L, index) == sizeof *box && box->type == type;
+  if (!known) box = luaL_checkudata(L, index, type);
+  if (!box->held) luaL_error(L, "attempt to use a closed %s", type);
+  return box->held;
 }
 
 void *rz_take_box(lua_State *L, int index, const char *type) {

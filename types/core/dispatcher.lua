@@ -93,6 +93,7 @@
 ---@field new fun(heartbeat: table, limits: table, hooks: table): rezmela.core.Dispatcher
 ---@field record fun(value: any): any The record of a handle, or nil for any other value.
 ---@field pose fun(handle: rezmela.Handle): number, number, number, number, number, number, number
+---@field packed_pose fun(handle: rezmela.Handle): string Those seven as little-endian doubles.
 
 ---@class rezmela.core
 ---@field dispatcher rezmela.core.dispatcher

@@ -9,6 +9,8 @@ local values = require("rezmela.item.values")
 
 local creation = {}
 
+local coordinates = core.vec(0, 0, 0).unpack
+
 ---How deep on.rez may rez, whose on.rez rezzes, and so on. Lua's C stack ends near 200 calls.
 local MAX_NESTING = 20
 
@@ -128,10 +130,10 @@ local function enter(items, plan)
   items:enter(item)
   local x, y, z, qx, qy, qz, qw = 0, 0, 0, 0, 0, 0, 1
   if pos then
-    x, y, z = pos:unpack()
+    x, y, z = coordinates(pos)
   end
   if rot then
-    qx, qy, qz, qw = core.rotation.from_euler(rot:unpack())
+    qx, qy, qz, qw = core.rotation.from_euler(coordinates(rot))
   end
   items.engine.runtime.dispatcher.set_pose(item.handle, x, y, z, qx, qy, qz, qw)
   if plan.props then properties.install(items, item, plan.props) end

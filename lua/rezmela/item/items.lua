@@ -207,13 +207,8 @@ function Items:publish(item, visitor)
   if has.Instanceable then
     local x, y, z = pose_of(item.handle)
     if item.audience then self.addressed[item.audience] = true end
-    self.engine.property.index:put(
-      id,
-      x,
-      y,
-      z,
-      item.audience and self:audience_number(item.audience)
-    )
+    local audience = item.audience and self:audience_number(item.audience)
+    self.engine.property.index:put(id, x, y, z, audience)
     unzoned = reach_of(item) > LONG_REACH
   end
   if unzoned or self.unzoned[id] then

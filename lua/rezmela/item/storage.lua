@@ -1,5 +1,4 @@
 ---Keeps stored items in the store: one row for the item, and one for each script's state.
-local Runtime = require("rezmela.script.runtime")
 local core = require("rezmela.core")
 
 ---@class rezmela.Storage
@@ -79,7 +78,7 @@ function Storage:write(item)
   -- Every field is assigned, since one table serves for all rows.
   local row = self.row
   row.name, row.owner, row.object = item.name, item.owner, item.object and true
-  row.pose = POSE:pack(Runtime.pose(item.handle))
+  row.pose = core.dispatcher.packed_pose(item.handle)
   row.scripts = engine.runtime.dispatcher.script_names(item.handle, row.scripts or {})
   row.props, row.layer, row.unique = item.props, item.layer, item.unique
   row.ables = item.ables ~= engine.items.ables.standing and item.ables.names or nil
