@@ -1,5 +1,4 @@
 ---@meta
--- luacheck: globals heartbeat store
 
 ---The item that the script runs on.
 ---@type rezmela.Item
