@@ -65,5 +65,8 @@ function on.chat(_, speaker, text)
 end
 
 function on.message(sender, verb, ...)
+  -- After a reset, its board goes on giving orders without waiting for the next ping.
+  local layer = not state.board and verb == "rez" and ...
+  if type(layer) == "string" and sender == world:item(layer) then state.board = sender end
   if sender and sender == state.board and commands[verb] then commands[verb](...) end
 end

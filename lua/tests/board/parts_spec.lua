@@ -53,7 +53,7 @@ describe("the board's scripts", function()
     rig.world:close()
     for _, name in ipairs(scripts) do
       local path = "scripts/" .. name .. ".lua"
-      if name ~= "board" and name ~= "delegated" then
+      if require("tests.support.files").read("lua/rezmela/" .. path):find("\nfunction on%.") then
         local world <close> = require("rezmela.testing").world { files = { [path] = "" } }
         local ana = support.builder(world)
         world:write(path, nil)
@@ -120,6 +120,12 @@ describe("the board's scripts", function()
       world:advance(2)
       assert.equal("Car", board:place("Car", vec(9, 9, 21)).name)
       assert.equal(9, own.pos.x)
+    end)
+
+    it("places at once after the rezzor has lost its state", function()
+      local world, board = rig.open()
+      hands(world)[1].state = {}
+      assert.equal("Car", board:place("Car", vec(9, 9, 21)).name)
     end)
 
     it("gives up on a rezzor that does not answer, and goes on", function()
