@@ -53,14 +53,20 @@ static int push_event(lua_State *L, const envelope *head, size_t size) {
   return count + rz_unpack(L, values, size - head_size(head), &by_slot);
 }
 
-/* Calls trace(handle, direction, event, ...). */
-static void trace(lua_State *L, const rz_handle *handle, const char *direction,
-                  const envelope *head, size_t size) {
+/* Calls trace(handle, direction, event, ...). A direct message starts with the other item. */
+static void trace(lua_State *L, const rz_handle *handle, bool outgoing, const envelope *head,
+                  size_t size) {
   lua_getfield(L, RZ_HOOKS, "trace");
   rz_push_slot(L, handle->slot);
-  lua_pushstring(L, direction);
+  lua_pushstring(L, outgoing ? "out" : "in");
   if (head->kind == DIRECT) lua_pushvalue(L, RZ_KEY_MESSAGE);
-  lua_call(L, 2 + (head->kind == DIRECT) + push_event(L, head, size), 0);
+  int values = push_event(L, head, size);
+  if (head->kind == DIRECT && outgoing) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    rz_push_slot(L, head->target->slot);
+    lua_replace(L, -1 - values);
+  }
+  lua_call(L, 2 + (head->kind == DIRECT) + values, 0);
 }
 
 static int refuse(lua_State *L, rz_dispatcher *dispatcher, const char *why) {
@@ -109,7 +115,7 @@ static int post(lua_State *L, rz_dispatcher *dispatcher, const envelope *head, c
     rz_push_slot(L, queued->sender);
     rz_keep_for_message(L, -1);
   }
-  if (script && script->handle->traced) trace(L, script->handle, "out", queued, size);
+  if (script && script->handle->traced) trace(L, script->handle, true, queued, size);
   lua_pushboolean(L, true);
   return 1;
 }
@@ -218,7 +224,7 @@ static void deliver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script,
                     const envelope *head, size_t size) {
   if (head->kind == CHAT && !rz_listens(script, head->address)) return;
   if (script->handle->traced && (head->kind == CHAT || script == script->handle->scripts))
-    trace(L, script->handle, "in", head, size);
+    trace(L, script->handle, false, head, size);
   if (head->kind == DIRECT) {
     if (rz_push_handler(L, script, RZ_KEY_MESSAGE))
       rz_dispatch(L, dispatcher, script, push_event(L, head, size), 0, 1);

@@ -125,6 +125,17 @@ describe("messages", function()
     assert.equal(9999, stage.world.n)
   end)
 
+  it("name their recipient in a trace of the sender", function()
+    local other = stage:rez("")
+    local item, script = stage:rez("function on.touch(to) to:send('hello') end")
+    local seen
+    runtime:trace(item, function(...)
+      seen = { ... }
+    end)
+    runtime:call(script, "touch", other)
+    assert.same({ "out", "message", other, "hello" }, seen)
+  end)
+
   it("can be traced in and out of an item", function()
     local item, script = stage:rez("function on.message() self:link_message(1) end on.touch = type")
     local seen = {}
