@@ -64,7 +64,7 @@ local function with_newest(recent, name)
 end
 
 function on.start()
-  self:set { Title = "Objects", Icon = "list", Hidden = false }
+  self:set { Title = "Objects", Icon = "list", Scroll = true, Hidden = false }
   self:add_part { name = "find", able = "Input", Kind = "search", Placeholder = "Find an object" }
   self:add_part {
     name = "found",

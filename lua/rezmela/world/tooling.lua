@@ -11,7 +11,7 @@ local LUARC = [[
 {
   "runtime.version": "Lua 5.4",
   "runtime.path": ["scripts/?.lua", "?.lua"],
-  "diagnostics.disable": ["duplicate-set-field"],
+  "diagnostics.disable": ["duplicate-set-field", "duplicate-doc-field"],
   "workspace.checkThirdParty": false,
   "workspace.library": [
     %s,
