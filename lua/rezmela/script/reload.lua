@@ -38,9 +38,10 @@ end
 ---succeed, their old timers and listeners end. Otherwise the new ones do, and `state` is as before.
 ---@param runtime rezmela.Runtime
 ---@param scripts rezmela.Script[]
+---@param also? fun(level: string) Runs after each body, and must succeed as well.
 ---@return true? ok
 ---@return string? message
-local function replace(runtime, scripts)
+local function replace(runtime, scripts, also)
   local dispatcher, supervisor = runtime.dispatcher, runtime.supervisor
   local replaced, contents, failure = {}, {}, nil
   for index, script in ipairs(scripts) do
@@ -52,6 +53,9 @@ local function replace(runtime, scripts)
       replaced[index] = { dispatcher.switch(script, environment) }
       supervisor.on_trial = script
       local ok, message = dispatcher.protect(script, source.chunk, environment)
+      if ok and also then
+        ok, message = dispatcher.protect(script, also, source.level)
+      end
       supervisor.on_trial = nil
       if not ok then
         failure = supervisor:placed(script, message)
@@ -110,13 +114,17 @@ end
 function reload.module(runtime, name)
   local chunk, syntax_error = runtime.modules:compile(name)
   if not chunk then return nil, syntax_error end
+  local instances_before = runtime.modules.loaded[name] or {}
   local sources, put_back = runtime.modules:forget(name)
   local scripts = {}
   for _, source in ipairs(sources) do
     local instances = runtime:instances(source)
     table.move(instances, 1, #instances, #scripts + 1, scripts)
   end
-  local ok, message = replace(runtime, scripts)
+  -- A script may require it only in a handler, which would find a mistake in it too late.
+  local ok, message = replace(runtime, scripts, function(level)
+    if instances_before[level] ~= nil then runtime.modules:require(level, name) end
+  end)
   if not ok then
     put_back()
     return nil, message

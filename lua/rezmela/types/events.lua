@@ -70,7 +70,7 @@ function Handlers.link_message(link, number, text, key) end
 ---```
 function Handlers.moved() end
 
----The item's extra data, and so its settings, changed.
+---The item's extra data, and so its settings, changed. Saving settings.lua calls it too.
 ---```lua
 ---function on.settings() self:part("face"):set("Text", self.settings.text) end
 ---```

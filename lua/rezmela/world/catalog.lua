@@ -85,15 +85,16 @@ end
 function Catalog:refresh(name)
   local object, items = self.objects[name], self.engine.items
   if not object then return end
-  local before = object.loaded
+  local model, settings = object.loaded, object.settings
   object:refresh()
-  if object.loaded ~= before then
+  if object.loaded ~= model or object.settings ~= settings then
     for _, item in
       ipairs(items:select(function(item)
         return item.object == object
       end))
     do
-      items:publish(item)
+      if object.loaded ~= model then items:publish(item) end
+      if object.settings ~= settings then items:announce(item, "settings") end
     end
   end
   self.engine.sources:refresh(object.script)

@@ -43,7 +43,8 @@ function Chat:from_item(item, channel, text, range)
     ok, message = self.engine.runtime:chat(item.handle, channel, text, range)
   end
   if not ok then
-    self.engine.log:write("warning", ("%s was not heard: %s"):format(item.handle, message))
+    local runtime, line = self.engine.runtime, "%s was not heard: %s"
+    runtime.supervisor:log(runtime:current(), "warning", line:format(item.handle, message))
     return nil, message
   end
   if channel ~= PUBLIC then return true end

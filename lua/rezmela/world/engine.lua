@@ -170,8 +170,9 @@ function Engine:assemble(options)
       self.log:write(level, text)
     end,
     on_fault = function(script, message, suspended)
-      self.events:raise("fault", self.runtime:script_info(script), message, suspended)
-      if suspended then self.visitors:notify(message, "error", "builder") end
+      local handle, source = self.runtime:script_info(script)
+      self.events:raise("fault", handle, message, suspended)
+      self.problems:fault(source.path, message, suspended)
     end,
   }
   self.items.class, self.visitors.class = item_api.class(self), visitor_api.class(self)

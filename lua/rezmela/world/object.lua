@@ -22,7 +22,8 @@ local values = require("rezmela.item.values")
 ---@field script string The name of its script.
 ---@field scripts string[] Just that name.
 ---@field folders string[] Where its files are looked for, in order. None for a placeholder.
----@field settings rezmela.Field[]
+---@field settings rezmela.Field[] Another table only when the file has changed.
+---@field settings_text? string
 ---@field card table<string, any>
 ---@field loaded? rezmela.ObjectModel
 ---@field shown? rezmela.ItemRecord Its Displayable.
@@ -114,7 +115,9 @@ function Object:refresh()
   file = self.script .. "/settings.lua"
   text, failure = self:read("settings.lua")
   local settings, message = parse_settings(text or "return {}", file)
-  self.settings = not failure and settings or self.settings
+  if settings and not failure and text ~= self.settings_text then
+    self.settings, self.settings_text = settings, text
+  end
   engine.problems:set(file, failure or message)
 
   if self.loaded then self:load_model() end

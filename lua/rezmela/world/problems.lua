@@ -3,13 +3,14 @@
 ---@class rezmela.Problems
 ---@field engine rezmela.Engine
 ---@field by_file table<string, string>
+---@field failed table<string, true> The scripts that have failed since a file was last saved.
 local Problems = {}
 Problems.__index = Problems
 
 ---@param engine rezmela.Engine
 ---@return rezmela.Problems
 function Problems.new(engine)
-  return setmetatable({ engine = engine, by_file = {} }, Problems)
+  return setmetatable({ engine = engine, by_file = {}, failed = {} }, Problems)
 end
 
 ---@param file string
@@ -23,6 +24,17 @@ function Problems:set(file, message)
   elseif before and not message then
     self.engine.visitors:notify(file .. " is in order again.", "info", "builder")
   end
+end
+
+---Tells builders of a script's suspension, and of its first failure since a file was saved.
+---@param file string
+---@param message string
+---@param suspended boolean
+function Problems:fault(file, message, suspended)
+  if self.failed[file] and not suspended then return end
+  self.failed[file] = true
+  local outcome = suspended and "; the script is suspended until its file is saved" or ""
+  self.engine.visitors:notify(message .. outcome, "error", "builder")
 end
 
 ---@return string[]

@@ -21,6 +21,7 @@ end
 ---@return boolean changed
 function reload.poll(engine)
   local paths, objects = engine.watched:poll(), {}
+  if paths[1] then engine.problems.failed = {} end
   for _, path in ipairs(paths) do
     local script, object = path:match("^scripts/(.*)%.lua$"), path:match("^library/([^/]+)")
     if script then

@@ -74,6 +74,44 @@ describe("saving a file", function()
     has_line(world.logged, "^hi\nscripts/words%.lua:1: .*\nhola$")
   end)
 
+  it(
+    "of a module that fails as it loads changes nothing, though only a handler needs it",
+    function()
+      local script = "function on.message() print((require('word'))) end"
+      local world <close> = world_with(script, { ["scripts/word.lua"] = "return 'old'" })
+      local thing, bea = world:rez("Thing"), world:join("Bea", "builder")
+      thing:send()
+      world:advance(0)
+      world:write("scripts/word.lua", "\nreturn missing.field")
+      thing:send()
+      world:advance(0)
+      assert.equal("old", world.logged[#world.logged])
+      assert.matches("^scripts/word%.lua:2: .*the old code runs on", bea.heard[1])
+    end
+  )
+
+  it("whose handler fails tells builders once, however many copies fail", function()
+    local world <close> = world_with("")
+    local bea, ana = world:join("Bea", "builder"), world:join("Ana")
+    world:rez("Thing")
+    world:rez("Thing")
+    for _, word in ipairs { "one", "two" } do
+      world:write(SCRIPT, ("function on.start() error(%q) end"):format(word))
+    end
+    assert.same({ SCRIPT .. ":1: one", SCRIPT .. ":1: two" }, bea.heard)
+    assert.same({}, ana.heard)
+  end)
+
+  it("of settings tells each copy, and no other file does", function()
+    local settings = "library/Thing/settings.lua"
+    local script = "function on.settings() print(self.settings.word) end"
+    local world <close> = world_with(script, { [settings] = "return { { name = 'word' } }" })
+    world:rez("Thing")
+    world:write("library/Thing/config.ini", "Phantom = true")
+    world:write(settings, "return { { name = 'word', default = 'new' } }")
+    assert.same({ "new" }, world.logged)
+  end)
+
   it("of a model changes every copy, unless it is broken", function()
     local world <close> = world_with("")
     local thing = world:rez("Thing")
@@ -141,6 +179,13 @@ describe("an object's script", function()
     world:create { able = "Panel", unique = "tools" }
     world:join("Ana"):touch(world:rez("Thing"))
     assert.equal(("false "):rep(15), table.concat(world.logged, " ") .. " ")
+  end)
+
+  it("cannot flood the log with chat that is refused", function()
+    local world <close> =
+      world_with("function on.rez() for _ = 1, 2000 do self:say(0, 'x') end end")
+    world:rez("Thing")
+    assert.equal(201, #world.logged)
   end)
 
   it("that rezzes itself is stopped, and all of it goes with the first", function()
