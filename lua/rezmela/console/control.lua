@@ -22,7 +22,9 @@ end
 function control.stop(engine, terminal, which, name)
   local scripts = target.some(engine, which, name)
   for _, script in ipairs(scripts) do
-    engine.runtime:suspend(script, "stopped from the console")
+    local why = "stopped from the console"
+    engine.runtime:suspend(script, why)
+    engine.events:raise("fault", (engine.runtime:script_info(script)), why, true)
   end
   report(terminal, "stopped", #scripts)
 end

@@ -29,7 +29,8 @@ local usage = require("rezmela.script.usage")
 ---@field store_for? fun(name: string): any The `store` of a system script or module.
 ---@field resolve? fun(id: integer): rezmela.Handle? Finds the handles in saved state.
 ---@field log? fun(level: "print" | "warning" | "error", text: string)
----@field on_fault? fun(script: rezmela.Script, message: string, suspended: boolean)
+---@field on_fault? fun(script: rezmela.Script, message: string?, suspended: boolean) With no
+---message, a suspended script runs again.
 
 ---@class rezmela.HandleClass
 ---@field name string

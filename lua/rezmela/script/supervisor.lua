@@ -10,7 +10,7 @@ local LONGEST_LINE = 4000
 ---@field private dispatcher rezmela.core.Dispatcher
 ---@field private limits table<string, number>
 ---@field private write fun(level: string, text: string)
----@field private on_fault fun(script: rezmela.Script, message: string, suspended: boolean)
+---@field private on_fault fun(script: rezmela.Script, message: string?, suspended: boolean)
 ---@field private tallies table<rezmela.Script | rezmela.Source, table>
 ---@field faults table[] Those that `on_fault` has yet to hear of.
 ---@field suspended table<rezmela.Script, string> Why each is.
@@ -21,7 +21,7 @@ Supervisor.__index = Supervisor
 ---@param dispatcher rezmela.core.Dispatcher
 ---@param limits table<string, number>
 ---@param write fun(level: string, text: string)
----@param on_fault fun(script: rezmela.Script, message: string, suspended: boolean)
+---@param on_fault fun(script: rezmela.Script, message: string?, suspended: boolean)
 ---@return rezmela.script.Supervisor
 function Supervisor.new(dispatcher, limits, write, on_fault)
   return setmetatable({
@@ -80,6 +80,7 @@ end
 
 ---@param culprit rezmela.Script | rezmela.Source
 function Supervisor:pardon(culprit)
+  if self.suspended[culprit] then table.insert(self.faults, { culprit, nil, false }) end
   self.tallies[culprit], self.suspended[culprit] = nil, nil
 end
 
@@ -168,7 +169,7 @@ function Supervisor:announce()
   if not faults[1] then return end
   self.faults = {}
   for _, fault in ipairs(faults) do
-    if self.dispatcher.generation(fault[1]) then self.on_fault(table.unpack(fault)) end
+    if self.dispatcher.generation(fault[1]) then self.on_fault(table.unpack(fault, 1, 3)) end
   end
 end
 

@@ -172,7 +172,7 @@ function Engine:assemble(options)
     on_fault = function(script, message, suspended)
       local handle, source = self.runtime:script_info(script)
       self.events:raise("fault", handle, message, suspended)
-      self.problems:fault(source.path, message, suspended)
+      if message then self.problems:fault(source.path, message, suspended) end
     end,
   }
   self.items.class, self.visitors.class = item_api.class(self), visitor_api.class(self)

@@ -218,12 +218,13 @@ end
 ---@return fun()
 function Sources:withdraw(script)
   local engine = self.engine
-  local handle, source = engine.runtime:script_info(script)
+  local handle, source, suspended = engine.runtime:script_info(script)
   local item = handle and engine.runtime.record(handle)
   if not item or item.phase == "SHUTDOWN" then
     return function() end
   end
   local is_main = self:find(item) == script
+  if suspended then engine.events:raise("fault", handle, nil, false) end
   engine.runtime:detach(script)
   for _, made in pairs(is_main and item.made or {}) do
     if not made.root then engine.items:remove(made) end

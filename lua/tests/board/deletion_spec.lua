@@ -88,3 +88,21 @@ describe("delegated deletion", function()
     assert.same({ {}, {} }, { world:items(), olga:icons() })
   end)
 end)
+
+describe("an object's icon", function()
+  local rig = support.rig(after_each)
+
+  it("is marked for as long as the console keeps its script stopped", function()
+    local control = require("rezmela.console.control")
+    local world, board = rig.open()
+    local ana, engine = support.builder(world), getmetatable(world).engine
+    local door = world:item(board:place("Door", vec(9, 9, 21)).id)
+    local marks = {}
+    for index, command in ipairs { control.stop, control.start, control.stop, control.reset } do
+      command(engine, { write = function() end }, door, "library/Door")
+      world:advance(0.1)
+      marks[index] = ana:icon(door):get("Warning")
+    end
+    assert.same({ "stopped from the console", "", "stopped from the console", "" }, marks)
+  end)
+end)
