@@ -92,13 +92,14 @@ end
 ---@return integer failures
 local function back_up(folder, env, fault)
   local path = folder .. "/../backup.tar.gz"
+  assert(select(2, served.rezmela("backup", folder, path)) == 0)
   for calls = 0, math.maxinteger do
-    files.write(path, "the last backup")
+    local last = files.read(path)
     set_plan(env.RZ_FAULTY_DISK, calls, fault)
     local process <close> = client.spawn({ served.COMMAND, "backup", folder, path }, { env = env })
     local status, errors = process:wait(Host.PATIENCE), process:stderr()
     assert(status == 0 or fault.error == 0 or tells_cause(errors), errors)
-    if status == 0 or files.read(path) ~= "the last backup" then
+    if status == 0 or files.read(path) ~= last then
       local _, restored, why = served.rezmela("restore", path, files.scratch() .. "/restored")
       assert(restored == 0, why)
     end
