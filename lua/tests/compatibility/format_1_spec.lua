@@ -1,0 +1,169 @@
+-- Nothing in world-1 or program.lua may be changed to make these pass: users have the like.
+local Engine = require("rezmela.world.engine")
+local Pretender = require("rezmela.visitor.pretender")
+local client = require("tests.support.client")
+local files = require("tests.support.files")
+local rezmela = require("rezmela")
+
+local vec = rezmela.vec
+local HERE = "lua/tests/compatibility/"
+
+local function copy()
+  local folder = files.scratch() .. "/world"
+  assert(os.execute(("cp -R %sworld-1 %s"):format(HERE, files.quote(folder))))
+  return folder
+end
+
+local function layout(objects)
+  local lines = {}
+  for index, object in ipairs(objects) do
+    lines[index] = ("%s %g,%g"):format(object.name, object.pos.x, object.pos.y)
+  end
+  return table.concat(lines, "; ")
+end
+
+describe("a world stored in format 1", function()
+  local engine, world, board, keeper, desk
+
+  before_each(function()
+    engine = assert(Engine.open(copy()))
+    world = engine.world
+    board, keeper, desk = world:require("board"), world:item("keeper"), world:item("desk")
+  end)
+
+  after_each(function()
+    assert(world:close())
+  end)
+
+  it("has its board, with each pile's rocks, and can undo and redo", function()
+    assert.equal("Rock Pile 50,60; Rock Pile 70,60; Door 95,65", layout(board:objects()))
+    for _, pile in ipairs(world:items { name = "Rock Pile" }) do
+      assert.equal(5, #world:items { name = "Rock", near = pile.pos, radius = 5 })
+      assert.equal(pile, pile.state.rocks[5].maker)
+    end
+    assert(board:redo())
+    assert.matches("Bench 10,10$", layout(board:objects()))
+    assert(board:undo() and board:undo())
+    assert.matches("Door 90,60$", layout(board:objects()))
+    assert(board:clear())
+    assert.same({ keeper.state.rock }, world:items { name = "Rock" })
+  end)
+
+  it("has its items, with their properties", function()
+    assert.equal(vec(20, 30, 21), keeper.pos)
+    assert.near(0, keeper.rot:distance(vec(10, 20, 30)), 1e-9)
+    assert.same({ 1.5, "Welcome" }, { keeper.scale, keeper.settings.greeting })
+    assert.same({ "Keeper of <things>", 2.5 }, { keeper:get("Label"), (keeper:get("Water")) })
+    assert.same({ "school", "builder" }, { desk.layer, desk.audience })
+    assert.equal(vec(2, 1, 1), desk:get("Shapes")[1].size)
+    assert.is_true(world:rez("Rock").id > desk.id)
+  end)
+
+  it("has every kind of value in its states and records", function()
+    local state = keeper.state
+    assert.same({ 7, 2 }, { state.seen.rez, state.starts })
+    assert.same({
+      yes = true,
+      no = false,
+      least = math.mininteger,
+      greatest = math.maxinteger,
+      whole_float = 3,
+      tenth = 0.1,
+      bytes = "\0\255|^\n",
+      letters = "Χαίρετε",
+      place = vec(1.5, -2, 1e-3),
+      list = { 1, "two", { 3 } },
+      sparse = { [-1] = "a", [10] = "b", [2.5] = "c", [true] = "d" },
+      empty = {},
+    }, state.kinds)
+    assert.equal("float", math.type(state.kinds.whole_float))
+    assert(desk:send("read") and world:advance(0))
+    assert.same({ name = "Ana", marks = { 7, 9 }, desk = desk }, desk.state.first)
+  end)
+
+  it("has its land, what was baked, its parcels and its weather", function()
+    local land = world.terrain
+    assert.same({ 512, 256 }, { land:size() })
+    assert.same({ 1500, -12.34 }, { land:height(410, 110), land:height(300, 200) })
+    assert(land:revert())
+    assert.same({ 1500, 21 }, { land:height(410, 110), land:height(300, 200) })
+    local plot = world.parcels:at(110, 110)
+    assert.same({ "Pré", "Ana", { "Bo" }, 1024 }, { plot.name, plot.owner, plot.build, plot.area })
+    assert.same({ 19.5, 16, vec(5, 6, 22) }, { world.water, world.sun, world.start })
+  end)
+
+  it("has its scenes, with their land and their earlier versions", function()
+    assert(world.terrain:fill(0) and board:load("Lesson"))
+    assert.equal("Rock Pile 50,60; Rock Pile 70,60; Door 90,60", layout(board:objects()))
+    assert.equal(1500, world.terrain:height(410, 110))
+    assert(board:load("Lesson", world.scenes:versions("Lesson")[1].version))
+    assert.equal("Rock Pile 50,60", layout(board:objects()))
+  end)
+
+  it("honours its tokens and its revocations", function()
+    local good, revoked = files.read(HERE .. "world-1/tokens.txt"):match("(%S+)%s+(%S+)")
+    local claims = assert(world.auth:verify(good))
+    assert.same({ "builder", "Ana" }, { claims.role, claims.name })
+    assert.matches("revoked", select(2, world.auth:verify(revoked)))
+  end)
+
+  it("runs its scripts", function()
+    local bo = Pretender.new(engine, "Bo", "builder")
+    assert(world:advance(1.5))
+    assert.equal("Red", bo.visitor.team)
+    assert.equal("Class 4", bo:find("Register"):get("Title"))
+    assert(bo:touch(keeper, { part = "face" }) and world:advance(0.2))
+    bo:answer("Yes", { litres = 4 })
+    assert(desk:say(42, "hello") and desk:send("flood") and world:advance(0.1))
+    assert(keeper:send("step", { by = vec(0, 1, 0) }) and desk:send("read"))
+    bo:move(vec(100, 100, 21))
+    assert(world:advance(0.5))
+    bo:leave()
+    assert(world:advance(0.1))
+    assert.same({
+      rez = 7,
+      after = 0.1,
+      every = true,
+      touch = "Bo face 2",
+      chat = "42 Desk hello",
+      message = "console",
+      link_message = "1 7 step key",
+      near = 1,
+      ground = 21,
+      enter = "Bo",
+      exit = "Bo",
+      join = "Bo",
+      leave = "Bo",
+      moved = true,
+      settings = true,
+      environment = true,
+      land = true,
+    }, keeper.state.seen)
+    assert.same({ 3, 6.5 }, { keeper.state.beats, (keeper:get("Water")) })
+    assert.matches("Welcome, Bo. Keep everything.*Thank you.*rising", table.concat(bo.heard))
+    assert.same({ "class/answer", "class/first" }, desk.state.keys)
+    assert.equal("Bo: Yes", desk.state.answer)
+    assert.equal("Guest", world.auth:verify(desk.state.token).name)
+    assert.same({ 23, 23 }, { world.water, world.terrain:height(205, 205) })
+    assert.equal("Flood", world:item("warning").settings.text)
+    assert.is_true(desk.state.watcher_saw > 0)
+  end)
+end)
+
+describe("a Lua program written for version 0.1", function()
+  it("prints what it did then", function()
+    local env = { LUA_PATH_5_4 = package.path, LUA_CPATH_5_4 = package.cpath }
+    local program <close> = client.spawn({ "lua5.4", HERE .. "program.lua", copy() }, { env = env })
+    local output = program:read_all(60)
+    assert.equal("", program:stderr())
+    local lines = {
+      "READY\t5",
+      "512 22 1500.00",
+      "-2\t3\ttrue\t3",
+      "Bo\ttrue\tnil",
+      "Oak Tree 11 21 45",
+      "Kept\ttrue\n",
+    }
+    assert.equal(table.concat(lines, "\n"), output)
+  end)
+end)
