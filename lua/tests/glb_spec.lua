@@ -95,6 +95,7 @@ describe("inspecting a model", function()
     for size, warning in pairs {
       [0.002] = "is only 2 mm across; if that is a mistake of units, make it 1000 times larger",
       [180] = "is 180 m across; if that is a mistake of units, make it 100 times smaller",
+      [7000] = "is 7000 m across; if that is a mistake of units, make it 1000 times smaller",
     } do
       local info = inspect(cube(size))
       assert.same({ "a.glb: " .. warning }, info.warnings)

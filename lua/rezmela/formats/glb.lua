@@ -70,6 +70,8 @@ local function warn_of_size(info, file)
   if size < 1e-30 then refuse("has no size: all its points are in one place") end
   if size >= SMALLEST and size <= LARGEST then return end
   local scale = 10 ^ -math.floor(math.log(size / 0.5, 10))
+  -- No unit in use is smaller than the millimetre.
+  if size / 1000 <= LARGEST then scale = math.max(scale, 1 / 1000) end
   info.suggested_scale = scale
   local millimetres = math.floor(size * 1000 + 0.5)
   local found = size > 1 and ("%.0f m"):format(size)
