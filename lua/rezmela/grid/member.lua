@@ -181,11 +181,12 @@ function Member:regions()
   end
   self:outcome(self.survey)
   local list = {}
-  for i, record in ipairs(registry.known) do
-    list[i] = { neighbour = places.gap(registry.own, record) == 0 }
+  for _, record in ipairs(registry.known) do
+    local region = { neighbour = places.gap(registry.own, record) == 0 }
     for field in ("name x y width depth visitors url"):gmatch("%S+") do
-      list[i][field] = record[field]
+      region[field] = record[field]
     end
+    if record.since then list[#list + 1] = region end
   end
   table.sort(list, function(a, b)
     return a.name < b.name

@@ -62,7 +62,8 @@ function Neighbours:greet(name)
   self.registry.link:publish(wire.subject(name, "record"), wire.write(self.registry.own))
 end
 
----Adds those that the registry has found, and greets all.
+---Adds those that the registry has found, and greets all. Of two that start at once, the later may
+---have seen only an undecided claim, and the earlier nothing.
 function Neighbours:discover()
   for _, record in ipairs(self.registry.known) do
     local id = wire.id(record.name)

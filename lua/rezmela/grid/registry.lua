@@ -12,7 +12,7 @@ local wire = require("rezmela.grid.wire")
 ---@field bucket rezmela.grid.Bucket
 ---@field own rezmela.grid.Record
 ---@field revision? integer Of the last write, while the place is this region's.
----@field known rezmela.grid.Record[] As of the last reading of the whole bucket.
+---@field known rezmela.grid.Record[] As of the last reading of the whole bucket, undecided ones too.
 local Registry = {}
 Registry.__index = Registry
 
@@ -72,7 +72,7 @@ function Registry:survey()
     local record = wire.read("record", entry.value)
     if record and wire.id(record.name) ~= wire.id(self.own.name) then
       ages[record] = record.since or entry.revision
-      if record.since then known[#known + 1] = record end
+      known[#known + 1] = record
     end
   end
   self.known = known

@@ -75,7 +75,6 @@ function on.start()
     { name = "breakouts", able = "Panel", audience = "builder", scripts = { "breakouts" } },
     { able = "Label", Look = "hint", Text = "Click a region to go there." },
     { name = "region map", able = "Map", Text = "Map of the grid", Blank = true, Height = 240 },
-    { name = "address", able = "Input", Text = "Go to", Placeholder = "Region/550/687/40" },
     { name = "region list", able = "Grid", Look = "list", Text = "Regions" },
   } do
     assert(self:add_part(part))
@@ -96,8 +95,6 @@ function on.touch(touch)
   if type(address) ~= "string" then
     return self:part("breakouts"):send("pressed", touch.item.name, visitor)
   end
-  if address == "" then return end
-  if touch.part == "address" then touch.item:set("Value", nil, visitor) end
   if visitor.frozen or not visitor.can_teleport then
     return visitor:tell("You cannot teleport just now.", "warning")
   end

@@ -2,11 +2,29 @@ local client = require("tests.support.client")
 local files = require("tests.support.files")
 local grid = require("tests.support.grid")
 local served = require("tests.support.served")
+local wire = require("rezmela.grid.wire")
 
 local function refusal(folder, url)
   local output, status, errors = served.rezmela("serve", folder, "--port", "0", "--grid", url)
   assert.same({ "", 1 }, { output, status })
   return errors
+end
+
+local function start_at_once(school, places)
+  local processes = {}
+  school.nats.process:kill("STOP") -- So that all of them begin in the same instant.
+  for i, place in ipairs(places) do
+    local folder = grid.world(table.unpack(place))
+    local argv = { served.COMMAND, "serve", folder, "--port", "0", "--grid", school.url }
+    processes[i] = school:keep(client.spawn(argv))
+  end
+  for _, process in ipairs(processes) do
+    grid.eventually(function()
+      return process:stderr():find("serving")
+    end)
+  end
+  school.nats.process:kill("CONT")
+  return processes
 end
 
 describe("joining a grid", function()
@@ -47,19 +65,7 @@ describe("joining a grid", function()
   } do
     it("lets exactly one have the " .. what .. " when several start at once", function()
       local school <close> = grid.new()
-      local processes, winners = {}, 0
-      school.nats.process:kill("STOP") -- So that all of them begin in the same instant.
-      for i, place in ipairs(places) do
-        local folder = grid.world(table.unpack(place))
-        local argv = { served.COMMAND, "serve", folder, "--port", "0", "--grid", school.url }
-        processes[i] = school:keep(client.spawn(argv))
-      end
-      for _, process in ipairs(processes) do
-        grid.eventually(function()
-          return process:stderr():find("serving")
-        end)
-      end
-      school.nats.process:kill("CONT")
+      local processes, winners = start_at_once(school, places), 0
       local function outcome(process)
         local log = process:stderr()
         return log:match("joined the grid") or log:match("is taken") or log:match("would overlap")
@@ -73,6 +79,20 @@ describe("joining a grid", function()
       assert.equal(1, winners)
     end)
   end
+
+  it("finds a neighbour whose claim was still undecided when it looked", function()
+    local school <close> = grid.new()
+    school:lease(600)
+    local claim = [[{"name":"Farm","x":2,"y":1,"width":256,"depth":256,"url":"http://127.0.0.1/",
+      "key":"","instance":"0","visitors":0,"land":0}]]
+    school.nats:request("$KV.rezmela." .. wire.id("Farm"), claim)
+    local farm <close> = assert(client.connect(school.nats.port))
+    farm:write(("CONNECT {}\r\nSUB %s 1\r\nPING\r\n"):format(wire.subject("Farm", "record")))
+    assert(farm:read_until("PONG"))
+    local hall = school:region("Hall", "1,1")
+    assert(farm:read_until('"name":"Hall"'))
+    assert.equal("Hall:0", grid.listed(hall))
+  end)
 
   it("gives a killed region its place back at once", function()
     local school <close> = grid.new()
