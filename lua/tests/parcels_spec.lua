@@ -1,4 +1,7 @@
+local archives = require("tests.support.archives")
+local files = require("tests.support.files")
 local support = require("tests.support.land")
+local testing = require("rezmela.testing")
 
 local function names(parcels)
   local list = {}
@@ -59,14 +62,23 @@ for _, side in ipairs { 256, 768 } do
       assert.equal(side * side - 5 * 1024, site.parcels:at(0, 0).area)
     end)
 
-    it("hands its parcels to another as OpenSimulator's bitmaps", function()
-      local site <close> = support.site(side)
-      local other <close> = support.site(side)
-      local places = divide_five(site.parcels, side)
-      assert(other.parcels:replace(site.parcels:export()))
-      other:restart()
-      expect_five(other.parcels, places)
-      assert.same(names(site.parcels), names(other.parcels))
+    it("has its five parcels again after an OAR is loaded into a cleared world", function()
+      local path, options = files.scratch() .. "/five.oar", { size = side, scripts = false }
+      local first <close> = testing.world(options)
+      local places = divide_five(first.parcels, side)
+      assert(
+        first.parcels:set(first.parcels:at(0, side / 2).id, { owner = "Ana", build = "owner" })
+      )
+      assert(archives.export(first, path))
+
+      local cleared = testing.world(options)
+      assert(archives.import(cleared, path))
+      local second <close> = cleared:crash()
+
+      expect_five(second.parcels, places)
+      assert.same(names(first.parcels), names(second.parcels))
+      local west = second.parcels:at(0, side / 2)
+      assert.same({ "Ana", "owner" }, { west.owner, west.build })
     end)
   end)
 end

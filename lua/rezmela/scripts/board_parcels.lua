@@ -51,7 +51,7 @@ end
 
 local function edit(visitor, parcel)
   local rules = visitor.role == "owner"
-  if not rules and parcel.owner ~= visitor.name then
+  if not rules and (parcel.owner or ""):lower() ~= visitor.name:lower() then
     return visitor:tell("Only the world's owner and the parcel's can change a parcel.", "warning")
   end
   local named = type(parcel.build) == "table" and table.concat(parcel.build, ", ") or ""
@@ -73,7 +73,9 @@ local function edit(visitor, parcel)
     if not (reply and reply.button == "Save") then return end
     local values = reply.values
     local changes = { name = values.name, build = names_in(values.named) }
-    if values.rule ~= RULES.named then
+    -- Whoever has just typed names means them to count.
+    local newly_named = named == "" and changes.build[1] and values.rule == rule_of(parcel)
+    if values.rule ~= RULES.named and not newly_named then
       changes.build = values.rule == RULES.owner and "owner" or "builders"
     end
     if rules then changes.owner = values.owner:match("^%s*(.*%S)") or false end

@@ -1,9 +1,10 @@
 ---One undoable change to the land: the squares that it touched, before and after.
 local following = require("land.following")
+local rights = require("controller.rights")
 
 local change = {}
 
-local SQUARE = 16 -- Metres. Undo puts back whole squares, so small ones spare others' work.
+local SQUARE = 16 -- Metres. The unit in which a stroke keeps the land.
 local PARCEL_GRID = 4
 
 ---@class rezmela.LandChange
@@ -81,12 +82,51 @@ function change.finish(record, controller, visitor, label)
   controller:send("edit", { visitor = visitor, label = label, data = data })
 end
 
+---@param area number[]
+---@param bytes? string Copied land, which is pasted first.
+---@return number[] heights Row by row.
+local function heights_of(area, bytes)
+  if bytes then world.terrain:paste(bytes) end
+  local heights = {}
+  for y = area[2], area[4] - 1 do
+    for x = area[1], area[3] - 1 do
+      heights[#heights + 1] = world.terrain:height(x, y)
+    end
+  end
+  return heights
+end
+
+---Takes a square from one side of a change to the other, by the difference between them. So what
+---others have done there since stays, as does land on which the visitor may no longer build.
+---@param area number[]
+---@param from string
+---@param to string
+---@param visitor? rezmela.Visitor
+---@return string? problem
+local function shift(area, from, to, visitor)
+  local terrain = world.terrain
+  local present = terrain:copy(table.unpack(area))
+  local refusal = visitor and change.refusal(visitor, area)
+  if not present or present == from and not refusal then return select(2, terrain:paste(to)) end
+  local old, new, now = heights_of(area, from), heights_of(area, to), heights_of(area, present)
+  local problem
+  for index, height in ipairs(now) do
+    local x, y = area[1] + (index - 1) % SQUARE, area[2] + (index - 1) // SQUARE
+    if new[index] ~= old[index] then
+      local why = refusal and select(2, world.parcels:may_build(x, y, visitor))
+      problem = why or select(2, terrain:set(x, y, height + new[index] - old[index])) or problem
+    end
+  end
+  return problem
+end
+
 ---Puts the land back as it was before or after a change.
 ---@param record rezmela.LandChange
 ---@param side "before"|"after"
 ---@param layer string
+---@param visitor? rezmela.Visitor
 ---@return string? problem
-function change.restore(record, side, layer)
+function change.restore(record, side, layer, visitor)
   local whole = { math.huge, math.huge, 0, 0 }
   for _, piece in ipairs(record.pieces) do
     for i, extreme in ipairs { math.min, math.min, math.max, math.max } do
@@ -95,7 +135,13 @@ function change.restore(record, side, layer)
   end
   local settle, problem = following.prepare(layer, whole, record.still), nil
   for _, piece in ipairs(record.pieces) do
-    problem = select(2, world.terrain:paste(piece[side])) or problem
+    if piece.area[3] - piece.area[1] == SQUARE then
+      local from = side == "before" and piece.after or piece.before
+      problem = shift(piece.area, from, piece[side], visitor) or problem
+    else
+      problem = visitor and rights.everywhere(visitor)
+        or select(2, world.terrain:paste(piece[side]))
+    end
   end
   settle()
   return problem

@@ -52,7 +52,9 @@ local function choose(visitor, why, choices, options)
   end
   local reply = visitor:ask {
     title = "The file does not fit as it is",
-    text = why:gsub(";.*", "."),
+    text = why
+      :gsub(";.*", ".")
+      :gsub("resize the region", "have the region resized with `rezmela resize`"),
     fields = { { name = "how", label = "What to do", type = "choice", choices = labels } },
     buttons = { "Go on", "Cancel" },
   }
@@ -87,7 +89,9 @@ function heightmap.take(controller, layer, visitor, file)
     if done then
       settle()
       change.finish(record, controller, visitor, "Heightmap")
-      return visitor:tell(("The land is now that of %s."):format(file.name))
+      local text = ("The land is now that of %s."):format(file.name)
+      if world.terrain:stats().max >= world.water then return visitor:tell(text) end
+      return visitor:tell(text .. " All of it is under water, which the Weather tab can lower.")
     end
     if not (question and question.choices[1]) then return visitor:tell(why or "", "error") end
     if not choose(visitor, why or "", question.choices, options) then return end
