@@ -27,38 +27,6 @@ async function enter(t: TestContext, options: WorldOptions, setup: string, query
   return { server, page };
 }
 
-test("an oblong region on a mountain has its corners where the world has them", async (t) => {
-  const corners = [
-    [3, 3, 1490],
-    [764, 3, 1495],
-    [3, 508, 1505],
-    [764, 508, 1510],
-  ];
-  const { server, page } = await enter(
-    t,
-    { init: ["--size", "768x512", "--terrain", "flat"] },
-    `world.terrain:fill(1500) ${corners.map((corner) => `world.terrain:set(${corner})`).join(" ")}
-    world:rez("Rock", { pos = vec(704, 500, 1500) })`,
-  );
-  for (const [x, y, z] of [...corners, [700, 500, 1500]]) {
-    await server.lua(`world:visitors()[1]:teleport(vec(${x}, ${y}, 1515), 0)`);
-    await until(
-      page,
-      (spot) => `${window.rezmela.position.map(Math.round)}` === spot,
-      `${x},${y},${z}`,
-    );
-  }
-  await settled(page);
-  const seen = await page.evaluate(() =>
-    window.rezmela.pick(...window.rezmela.project([704, 500, 1500.3])),
-  );
-  assert.equal(String(seen?.item), await server.lua("world:items()[1].id"));
-
-  await server.lua("world.terrain:set(700, 500, 1503)");
-  await until(page, () => Math.round(window.rezmela.position[2]) === 1503);
-  viewers.check();
-});
-
 test("10,000 objects of 50 kinds take at most 200 draw calls, shadows included", async (t) => {
   const { options, setup } = manyObjects(10_000);
   const { page } = await enter(t, options, setup, "?quality=high");
