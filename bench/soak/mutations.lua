@@ -64,7 +64,8 @@ local function open_changed(folder, good, rows)
   local engine, message = Engine.open(folder, { log = function() end })
   if not engine then
     assert(files.read(path) == before, "a world that was refused has been changed")
-    return nil, message
+    assert(message and (message:find("world%.db") or message:find("Regions%.ini")), message)
+    return nil, "damaged"
   end
   local _ <close> = setmetatable({}, {
     __close = function()

@@ -83,6 +83,7 @@ end
 ---@param options rezmela.LandOptions
 ---@return rezmela.Land? land
 ---@return string? message
+---@return "damaged"? code
 function Land.open(store, options)
   local start = STARTS[options.start or "rolling"]
   if not start then
@@ -103,9 +104,9 @@ function Land.open(store, options)
 
   local parcels, stored, message
   parcels, message = Parcels.open(store, width, depth)
-  if not parcels then return nil, message end
+  if not parcels then return nil, message, "damaged" end
   stored, message = StoredMap.open(store, width, depth)
-  if not stored then return nil, message end
+  if not stored then return nil, message, "damaged" end
   if not old_width then
     local map = stored.map:clone()
     start(map)

@@ -105,7 +105,7 @@ function Engine:open_land(options)
   local store, region = self.store, self.config.region
   local ok, refusal = resizing.follow(store, region, options.force)
   if not ok then return nil, refusal end
-  local land, message = Land.open(store, {
+  local land, message, code = Land.open(store, {
     width = region.width,
     depth = region.depth,
     start = options.terrain or "rolling",
@@ -115,6 +115,7 @@ function Engine:open_land(options)
       if self.served and not self.runtime:current() then self.breathe() end
     end,
   })
+  if code then return nil, ("%s/world.db: %s; nothing was changed"):format(self.folder, message) end
   if not land then return nil, message end
   self.land = land
   if store:get("world", "region") ~= region.name then store:put("world", "region", region.name) end
