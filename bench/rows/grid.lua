@@ -9,6 +9,7 @@ local uv = require("luv")
 
 local VISITORS = 20
 local WINDOWS, WINDOW = 3, 2 -- Seconds.
+local PONG, PING_BYTES = 0x8A, 16
 local REGION = "[R%d]\nLocation = %d,1000\nGrid = nats://127.0.0.1:%s\n"
 
 ---@param pid integer
@@ -41,7 +42,13 @@ local function populate(server, sockets)
     local socket = assert(client.socket(server.port, "/socket"))
     socket:send(core.json.encode { t = "hello", token = token, name = "Ana" })
     assert(socket:receive():find('"welcome"'))
-    socket.stream.handle:read_start(function() end)
+    -- What comes is not decoded, so a ping is answered unseen.
+    local next_pong = 0
+    socket.stream.handle:read_start(function(_, chunk)
+      if not chunk or measure.now() < next_pong and #chunk > PING_BYTES then return end
+      next_pong = measure.now() + 1
+      socket:send_frame(PONG, "")
+    end)
     sockets[#sockets + 1] = socket
   end
 end
@@ -50,13 +57,19 @@ end
 ---@param sockets any[]
 ---@param nats any
 local function report(servers, sockets, nats)
-  local pacer, step = uv.new_timer(), 0
-  pacer:start(0, 100, function()
+  local pacer, step, begun = uv.new_timer(), 0, measure.now()
+  local function walk()
     step = step + 1
     for i, socket in ipairs(sockets) do
       local angle = i + step / 10
       local x, y = 128 + 50 * math.cos(angle), 128 + 50 * math.sin(angle)
       socket:send(('{"t":"move","pos":[%.2f,%.2f,23]}'):format(x, y))
+    end
+  end
+  -- Steps that this process was too late for are made up, so the load never shrinks.
+  pacer:start(0, 20, function()
+    while step < (measure.now() - begun) * 10 do
+      walk()
     end
   end)
   Server.wait(1)
@@ -74,6 +87,9 @@ local function report(servers, sockets, nats)
     watched:resident() / 2 ^ 20,
     100 * (processor_time(nats.pid) - nats_before) / seconds
   )
+  for _, server in ipairs(servers) do
+    assert(server:metrics().rezmela_connections == VISITORS, "a visitor was dropped")
+  end
   local work = ("One region among %d, with %d visitors in all"):format(#servers, #sockets)
   measure.report(work, shares, "% of a core", nil, note)
 end

@@ -72,8 +72,8 @@ return {
     if not engine then return nil, message end
     local server
     server, message = require("rezmela.server").new(engine, args)
-    local grid = server and (args.grid or engine.config.settings.Grid)
-    if grid then message = select(2, require("rezmela.grid.join")(server, grid)) end
+    local grid = args.grid or engine.config.settings.Grid
+    if server and grid then message = select(2, require("rezmela.grid.join")(server, grid)) end
     if server and not (message or args.no_link) then message = select(2, print_link(engine)) end
     if server and not message then return server:run() end
     engine:close()

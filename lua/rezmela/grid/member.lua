@@ -113,6 +113,7 @@ end
 function Member:keep_place()
   local link, failures = self.link, 0
   while true do
+    ---@type true?, string?, boolean?
     local ok, message, refused = nil, link.cause, link.state == "denied"
     if link.state == "up" then
       ok, message, refused = self.registry:claim()

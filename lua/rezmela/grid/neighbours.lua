@@ -83,7 +83,7 @@ function Neighbours:greet_all()
   self:announce()
 end
 
----@param record rezmela.grid.Record|{ leaving?: true }
+---@param record rezmela.grid.Record
 function Neighbours:greeted(record)
   local id = wire.id(record.name)
   local before = self.by_id[id]
@@ -98,7 +98,7 @@ function Neighbours:greeted(record)
 end
 
 function Neighbours:leave()
-  self.registry.own.leaving = true ---@diagnostic disable-line: inject-field
+  self.registry.own.leaving = true
   self:greet_all()
 end
 

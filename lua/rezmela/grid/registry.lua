@@ -12,7 +12,7 @@ local wire = require("rezmela.grid.wire")
 ---@field bucket rezmela.grid.Bucket
 ---@field own rezmela.grid.Record
 ---@field revision? integer Of the last write, while the place is this region's.
----@field known rezmela.grid.Record[] As of the last reading of the whole bucket, undecided ones too.
+---@field known rezmela.grid.Record[] As of the last survey, undecided claims too.
 local Registry = {}
 Registry.__index = Registry
 
@@ -118,7 +118,7 @@ end
 
 ---@return true? ok
 ---@return string? message
----@return true? refused Whether another region has the name or the land.
+---@return boolean? refused Whether another region has the name or the land.
 function Registry:claim()
   local own, entries, revision, ages = self.own, nil, nil, nil
   local ok, message = self.bucket:open()

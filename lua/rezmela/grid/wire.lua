@@ -10,6 +10,7 @@ local wire = {}
 ---@field key string Its public key, in base64.
 ---@field instance string
 ---@field land integer Counts this instance's changes to the land.
+---@field leaving? true Only in its last greeting.
 ---@field since? integer The revision that won its place. Without it, the claim is not yet decided.
 
 local TEXT, FLAG = { type = "string", max = 4096 }, { type = "boolean" }
