@@ -88,7 +88,7 @@ end
 ---@return rezmela.Item[]
 function measure.fill(world, name, count, spacing)
   local items, side, vec = {}, math.ceil(math.sqrt(count)), core.vec
-  spacing = spacing or 250 / side
+  spacing = spacing or (250 / side)
   for i = 0, count - 1 do
     local pos = vec(1 + i % side * spacing, 1 + i // side * spacing, 21)
     items[i + 1] = assert(world:rez(name, { pos = pos }))
