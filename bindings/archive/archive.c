@@ -148,7 +148,7 @@ static int writer_open(lua_State *L) {
   void **box = rz_new_box(L, WRITER, 0);
   writer *self = *box = calloc(1, sizeof *self);
   if (self) self->tar = archive_write_new();
-  check_written(L, self && self->tar);
+  if (!self || !self->tar) return luaL_error(L, "not enough memory to write an archive");
   if (path) {
     int error = rz_draft_begin(&self->draft, path, owner_only);
     if (error) return rz_refuse(L, "%s: %s", path, strerror(error));

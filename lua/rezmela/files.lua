@@ -85,7 +85,8 @@ function files.view(path, limit)
   if files.is_folder(path) then return nil, path .. ": Is a directory" end
   local file, size = open(path, limit)
   if not file then return nil, size end
-  return setmetatable({ file = file, size = size }, View)
+  local view = setmetatable({ file = file, size = size }, View)
+  return view
 end
 
 ---Replaces a file whole or not at all, and returns once the disk has it.

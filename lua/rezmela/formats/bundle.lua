@@ -64,7 +64,7 @@ function bundle.read(path, file, progress)
     members[name] = take()
   end, progress)
   if failure or not members["scene.rmsf"] then
-    return nil, ("%s: %s"):format(file, failure or "is not " .. KIND.what)
+    return nil, ("%s: %s"):format(file, failure or ("is not " .. KIND.what))
   end
   local contents = { scene = members["scene.rmsf"], land = members.land, images = {}, objects = {} }
   for number = 1, MAX_MEMBERS do

@@ -62,6 +62,7 @@ function grid.over(fields, bytes, start)
     local text = "is cut short: %d x %d points need %d bytes, and it has %d"
     return nil, text:format(fields.width, fields.depth, needed, #bytes)
   end
+  ---@cast bytes string
   function fields.read(rows)
     start = start + rows * row_size
     local piece = bytes:sub(start - rows * row_size + 1, start)

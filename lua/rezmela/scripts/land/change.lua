@@ -113,7 +113,7 @@ local function shift(area, from, to, visitor)
   for index, height in ipairs(now) do
     local x, y = area[1] + (index - 1) % SQUARE, area[2] + (index - 1) // SQUARE
     if new[index] ~= old[index] then
-      local why = refusal and select(2, world.parcels:may_build(x, y, visitor))
+      local why = visitor and refusal and select(2, world.parcels:may_build(x, y, visitor))
       problem = why or select(2, terrain:set(x, y, height + new[index] - old[index])) or problem
     end
   end
