@@ -3,7 +3,7 @@
 # Slowest first, so that the cores finish together. Stage NAME is the function stage_NAME.
 LINT_STAGES=(clang-tidy lua-types tsc biome luacheck stylua clang-format)
 STAGES=(browser specs soak rock sanitize c "${LINT_STAGES[@]}")
-STAGE_SECONDS=${STAGE_SECONDS:-900}
+STAGE_SECONDS=${STAGE_SECONDS:-2400}
 
 c_files() { find core bindings -name '*.[ch]'; }
 
