@@ -74,7 +74,7 @@ describe("the viewer", function()
     local count = 0
     each_file("viewer/src", function(path, text)
       count = count + 1
-      for _, word in ipairs { "rezzor", "picker", "rmsf", "40510", "control board", "controller" } do
+      for word in ("rezzor,picker,rmsf,40510,control board,controller"):gmatch("[^,]+") do
         assert(
           not text:lower():gsub("abortcontroller", ""):find(word, 1, true),
           path .. " mentions " .. word
