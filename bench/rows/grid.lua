@@ -10,6 +10,7 @@ local uv = require("luv")
 local VISITORS = 20
 local WINDOWS, WINDOW = 3, 2 -- Seconds.
 local PONG, PING_BYTES = 0x8A, 16
+local NOTE = "each second %.1f moves a visitor and %.1f NATS messages; %.0f MiB; NATS: %.2f%%"
 local REGION = "[R%d]\nLocation = %d,1000\nGrid = nats://127.0.0.1:%s\n"
 
 ---@param pid integer
@@ -58,18 +59,13 @@ end
 ---@param nats any
 local function report(servers, sockets, nats)
   local pacer, step, begun = uv.new_timer(), 0, measure.now()
-  local function walk()
+  -- Steps that this process was too late for are made up, as far as the machine allows.
+  pacer:start(0, 10, function()
+    if step >= (measure.now() - begun) * 10 then return end
     step = step + 1
-    for i, socket in ipairs(sockets) do
-      local angle = i + step / 10
-      local x, y = 128 + 50 * math.cos(angle), 128 + 50 * math.sin(angle)
-      socket:send(('{"t":"move","pos":[%.2f,%.2f,23]}'):format(x, y))
-    end
-  end
-  -- Steps that this process was too late for are made up, so the load never shrinks.
-  pacer:start(0, 20, function()
-    while step < (measure.now() - begun) * 10 do
-      walk()
+    local move = ('{"t":"move","pos":[%.2f,128,23]}'):format(128 + 50 * math.cos(step / 10))
+    for _, socket in ipairs(sockets) do
+      socket:send(move)
     end
   end)
   Server.wait(1)
@@ -82,7 +78,8 @@ local function report(servers, sockets, nats)
   end, WINDOWS)
   local seconds = measure.now() - start
   pacer:close()
-  local note = ("%.1f NATS messages a second; %.0f MiB; NATS takes %.2f%% of a core"):format(
+  local note = NOTE:format(
+    step / (measure.now() - begun),
     (traffic(nats.monitor)[2] - before) / seconds,
     watched:resident() / 2 ^ 20,
     100 * (processor_time(nats.pid) - nats_before) / seconds

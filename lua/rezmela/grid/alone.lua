@@ -56,6 +56,10 @@ function Alone:send(visitor, name, pos, heading) -- luacheck: no unused args
   return unknown(name)
 end
 
+---@class rezmela.Hello
+---@field token? string
+---@field name? string
+
 ---Either a token to enter with, or a refusal.
 ---@class rezmela.Admission
 ---@field token? string
@@ -64,7 +68,7 @@ end
 ---@field text? string
 
 ---Decides, now or later, what the sender of `hello` enters with.
----@param hello { token?: string, name?: string }
+---@param hello rezmela.Hello
 ---@param admit fun(admission: rezmela.Admission)
 function Alone:screen(hello, admit)
   if not (hello.token or ""):find("^guest") then return admit { token = hello.token } end

@@ -70,7 +70,7 @@ function guests.send(engine, visitor, address)
 end
 
 ---@param engine rezmela.Engine
----@param hello { token?: string, name?: string }
+---@param hello rezmela.Hello
 ---@return rezmela.Admission
 function guests.receive(engine, hello)
   if not guests.admitted(engine) then

@@ -39,7 +39,7 @@ local function welcome(session, visitor, pass)
 end
 
 ---@param session rezmela.Session
----@param hello { name?: string }
+---@param hello rezmela.Hello
 ---@param admission rezmela.Admission
 ---@return string? code Of the refusal.
 ---@return string? text
@@ -71,7 +71,7 @@ local function enter(session, hello, admission)
 end
 
 ---@param session rezmela.Session
----@param hello { token?: string, name?: string }
+---@param hello rezmela.Hello
 function entry.admit(session, hello)
   session.entering = true
   session.engine.grid:screen(hello, function(admission)
