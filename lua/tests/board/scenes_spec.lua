@@ -74,6 +74,47 @@ describe("scenes", function()
     assert.same(extra, board:objects()[1].extra)
   end)
 
+  for case, properties in pairs {
+    ["far up"] = { Pos = "1,1,50000" },
+    ["far down"] = { Pos = "1,1,-50000" },
+    ["outside the region"] = { Pos = "-90000,1,21" },
+    ["at its least size"] = { Scale = 0.0001 },
+    ["at its greatest size"] = { Scale = 10000 },
+    ["with the most extra data"] = { Extra = { ("|"):rep(16384) } },
+  } do
+    it("load again when a script has left an object " .. case, function()
+      local world, board = rig.open()
+      assert(world:item(board:place("Car", vec(1, 1, 21)).id):set(properties))
+      assert(board:save("a"))
+      assert(board:load("a"))
+      assert.same({ "Car" }, names(board:objects()))
+    end)
+  end
+
+  it("are not saved over with what would not load again", function()
+    local world, board = rig.open()
+    local car = world:item(board:place("Car", vec(1, 1, 21)).id)
+    board:save("a")
+    local before = read(world, "scenes/a.rmsf")
+    car.pos = vec(1, 1, 60000)
+    assert.matches("^Not saved: Car at <1, 1, 60000>: the height", select(2, board:save("a")))
+    assert.equal(before, read(world, "scenes/a.rmsf"))
+  end)
+
+  it("run no code that a file holds", function()
+    local code = 'world:rez("Rock")'
+    local line = ('%s|<1, 1, 21>|<0, 0, 0>|"..%s.."^]]..%s..[['):format(code, code, code)
+    local world, board = rig.open {
+      ["scenes/texts.rmsf"] = "RMSF,1\n" .. line,
+      ["scenes/number.rmsf"] = "RMSF,1\nCar|<1+1, 1, 21>|<0, 0, 0>",
+      ["scenes/program.rmsf"] = code,
+    }
+    assert.is_true(board:load("texts"))
+    assert.is_nil(board:load("number"))
+    assert.is_nil(board:load("program"))
+    assert.same({ code }, names(world:items()))
+  end)
+
   it("do not drift over many rounds, even at a pitch of 90 degrees", function()
     local world, board = rig.open()
     for index, rot in ipairs { vec(0, 90, 30), vec(12.3, -45.6, 178.9), vec(20, -90, 0) } do

@@ -154,13 +154,29 @@ function scenes.current(board, request)
   return scene
 end
 
+---Why a scene would not load again. A script can put an object where the board would not.
+---@return string?
+local function unloadable(board, scene)
+  for index, object in ipairs(scene.objects) do
+    local pos = object.pos + board.origin
+    local problem =
+      checks.target { name = object.name, pos = pos, size = object.size, extra = object.extra }
+    if problem then return ("%s at %s: %s"):format(object.name, pos, problem) end
+    pace(index)
+  end
+  return checks.environment(setting_of(scene).environment)
+end
+
 ---@param board rezmela.Controller
 ---@param request rezmela.BoardRequest
 ---@return true? ok
 ---@return string? message
 function scenes.save(board, request)
   if board.scene.hold then return nil, "Not saved: " .. board.scene.hold.reason .. "." end
-  local saved, message = world.scenes:write(request.name, scenes.current(board, request))
+  local scene = scenes.current(board, request)
+  local problem = unloadable(board, scene)
+  if problem then return nil, "Not saved: " .. problem .. "." end
+  local saved, message = world.scenes:write(request.name, scene)
   if not saved then return nil, message end
   setting.set_scene(board, { name = request.name, directives = board.scene.directives })
   return true
