@@ -237,6 +237,15 @@ describe("the board's scripts", function()
       assert.same({ "Beam" }, names(rig.board:objects()))
     end)
 
+    it("keeps a dropped model's name as text, in the picker and in a scene", function()
+      local ana, name = support.builder((rig.open())), "=Дом|2^<i>"
+      upload(ana, name .. ".glb", 5)
+      ana:click(9, 9)
+      assert(rig.board:save("a") and rig.board:load("a"))
+      assert.same({ name }, names(rig.board:objects()))
+      assert.equal(name, ana:sees("thumbnails", "Cells")[1].text)
+    end)
+
     it("offers to correct an absurd size", function()
       local ana = support.builder((rig.open()))
       upload(ana, "Beam.glb", 900)

@@ -17,7 +17,7 @@ end
 ---What a change starts from: a new object, a copy, or no change to an object that is there.
 ---@return rezmela.BoardTarget? target
 ---@return string name_or_message
-local function subject(board, change)
+local function subject(board, request, change)
   local id = change.id or change.copy
   if not id then
     if type(change.name) ~= "string" or not change.pos then
@@ -28,6 +28,10 @@ local function subject(board, change)
   end
   local entry = board.by_id[id]
   if not (entry and entry.item.exists) then
+    -- A builder never sees an id.
+    if request.visitor then
+      return nil, "that object is no longer on the board; nothing has changed"
+    end
     return nil, ("the board has no object with the id %s"):format(id)
   end
   local record = objects.record(board, entry)
@@ -45,7 +49,7 @@ local function target_of(board, request, change)
   if not (checks.is_vec(change.pos or ZERO) and checks.is_vec(change.rot or ZERO)) then
     return nil, "pos and rot are vecs"
   end
-  local target, name = subject(board, change)
+  local target, name = subject(board, request, change)
   if not target then return nil, name end
   if change.pos then target.pos = request.relative and change.pos + board.origin or change.pos end
   if target.pos then

@@ -138,6 +138,9 @@ end
 
 local function drag(board, builder, entry, offset)
   local entries = builder.selection[entry.key] and builders.selected(builder) or { entry }
+  -- A finger that rests before it drags has also made a long click.
+  builder.carrying = nil
+  builders.changed(board)
   gestures.shift(board, builder, entries, offset, not entries[2])
 end
 
@@ -149,7 +152,7 @@ local function choose(board, builder, entry, touch)
   if held and (builder.carrying or builder.count == 1) and long then
     return builders.select(board, builder, {})
   end
-  builders.select(board, builder, { entry })
+  if not (held and long) then builders.select(board, builder, { entry }) end
   builders.look_at(board, builder, entry.item.pos)
   builder.carrying = long or nil
 end
