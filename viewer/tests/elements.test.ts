@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { after, afterEach, before, describe, it } from "node:test";
 import type { Page } from "playwright-core";
 import { Server, until, Viewers } from "./harness.ts";
-import { named, RECORDER, set, Touches } from "./interface-support.ts";
+import { named, RECORDER, set, Touches, WITHOUT_WEBGL } from "./interface-support.ts";
 
 const MARKUP = "<b>x</b><img src=x>";
 const STARTUP = `
@@ -238,11 +238,7 @@ describe("a world's own interface", () => {
     const first = await viewers.open(await server.invite("builder", "Cy"));
     await named(first, "go").waitFor();
     const second = await first.context().newPage();
-    await second.addInitScript(`
-      const { getContext } = HTMLCanvasElement.prototype;
-      HTMLCanvasElement.prototype.getContext = function (kind, options) {
-        return kind === "2d" ? getContext.call(this, kind, options) : null;
-      };`);
+    await second.addInitScript(WITHOUT_WEBGL);
     await second.goto(first.url());
     await first.getByRole("heading", { name: "Opened elsewhere" }).waitFor();
     await named(second, "go").waitFor();

@@ -124,13 +124,14 @@ export class Viewers {
     return new Viewers(await chromium.launch({ executablePath, args }));
   }
 
-  /** Opens a link in a small window. Close it with `page.context().close()`. */
-  async open(link: string, options: BrowserContextOptions = {}): Promise<Page> {
+  /** Opens a link in a small window. `script` runs first. Close it with `page.context().close()`. */
+  async open(link: string, options: BrowserContextOptions = {}, script = ""): Promise<Page> {
     const context = await this.browser.newContext({
       viewport: { width: 640, height: 420 },
       ...options,
     });
     context.setDefaultTimeout(TIMEOUT_MS);
+    if (script) await context.addInitScript(script);
     const page = await context.newPage();
     page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
     page.on("console", (message) => {

@@ -27,6 +27,13 @@ function on.touch(touch)
 end
 `;
 
+/** A page's first script, which makes its browser one without WebGL. */
+export const WITHOUT_WEBGL = `
+const { getContext } = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  return kind === "2d" ? getContext.call(this, kind, options) : null;
+};`;
+
 /** The touches that RECORDER has told a page about. */
 export class Touches {
   private readonly lines: string[] = [];

@@ -58,7 +58,8 @@ end
 
 function on.start()
   local board = state.board
-  self:set { Dock = "drawer", Title = board.main and "Teleport" or board.title, Icon = "map" }
+  local title = board.main and "Teleport" or "Teleport: " .. board.title
+  self:set { Dock = "drawer", Title = title, Icon = "map" }
   assert(self:add_part { able = "Label", Look = "hint", Text = "Click where you want to be." })
   assert(self:add_part {
     name = "teleport map",

@@ -3,6 +3,7 @@ export interface Shortcut {
   readonly keys: string;
   readonly text: string;
   readonly usable: boolean;
+  readonly covered?: boolean;
   press(event: KeyboardEvent): void;
 }
 
@@ -39,7 +40,7 @@ export class Shortcuts {
   /** An exact match wins over one that ignores Shift. */
   find(event: KeyboardEvent): Shortcut | undefined {
     if (event.defaultPrevented || event.isComposing || this.isTaken(event)) return undefined;
-    const usable = [...this.all].filter((shortcut) => shortcut.usable);
+    const usable = [...this.all].filter((shortcut) => shortcut.usable && !shortcut.covered);
     const key = (event.key === " " ? "Space" : event.key).toLowerCase();
     // Some keyboards type brackets with AltGr, which is reported as Ctrl and Alt.
     const plain = event.getModifierState("AltGraph");

@@ -49,6 +49,11 @@ export class Tabs {
     this.show();
   }
 
+  /** Whether the node lies in a page other than the one that is shown. */
+  hides(node: HTMLElement): boolean {
+    return [...this.tabs.values()].some(({ body }) => body.hidden && body.contains(node));
+  }
+
   /** By name if need be, since a script that reloads makes its pages anew. */
   private get current(): Page | undefined {
     return (

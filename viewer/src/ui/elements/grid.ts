@@ -37,7 +37,7 @@ export class Grid extends Widget<Properties> {
       const key = cells.has(textOf(id)) ? `${index}\n${textOf(id)}` : textOf(id);
       const cell = this.cells.get(key) ?? new Cell(this);
       cell.show(index + 1, id, entry, id !== undefined && selected.includes(id));
-      cell.offer(actions);
+      cell.offer(actions, textOf(entry.text));
       cells.set(key, cell);
     }
     this.cells = cells;
@@ -89,7 +89,7 @@ class Cell {
   readonly main = element("button", { type: "button", class: "cell" });
   readonly node = element("div", { class: "cell-row" }, this.main);
   private readonly picture: Picture;
-  private actions = "[]";
+  private actions = "";
   private face = 0;
   private id: unknown;
 
@@ -113,8 +113,8 @@ class Cell {
     setAttributes(this.main, { "data-id": textOf(id), "aria-pressed": String(selected) });
   }
 
-  offer(actions: Entry[]): void {
-    const key = JSON.stringify(actions);
+  offer(actions: Entry[], subject: string): void {
+    const key = JSON.stringify([actions, subject]);
     if (key === this.actions) return;
     this.actions = key;
     const buttons = actions.map((entry) => {
@@ -122,6 +122,7 @@ class Cell {
       const look = icon(textOf(entry.icon)) ? "icon" : "quiet";
       const node = button(textOf(entry.text ?? action), textOf(entry.icon), look);
       node.dataset.action = action;
+      node.ariaLabel = `${node.ariaLabel}: ${subject}`;
       node.addEventListener("click", (event) => this.press(action, event));
       return node;
     });

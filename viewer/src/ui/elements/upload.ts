@@ -45,7 +45,10 @@ export function chooseFile(accept: string, chosen: (file: File) => void): void {
 export function acceptDrops({ notices }: Context, all: () => Upload[]): void {
   const sign = element("p");
   const cover = element("div", { class: "drop-cover", hidden: true }, sign);
-  const usable = () => all().filter((upload) => upload.usable);
+  const usable = () =>
+    all()
+      .filter((upload) => upload.usable)
+      .sort((a, b) => Number(a.covered) - Number(b.covered));
   const endings = () => [...new Set(usable().flatMap((upload) => upload.endings))].join(", ");
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
   document.body.append(cover);

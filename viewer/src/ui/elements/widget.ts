@@ -58,6 +58,11 @@ export abstract class Widget<Properties = object> {
     return true;
   }
 
+  /** Whether it lies in a side panel that another one covers. */
+  get covered(): boolean {
+    return this.context.stage.covers(this.node);
+  }
+
   /** How it is shown as a root, a tab or a part of a map. */
   get placement(): Placement {
     const { id, name, Hidden } = this.item;

@@ -51,7 +51,8 @@ export class Gestures {
   /** Starts what a drag from there does. Returns false if that is to pan. */
   begin(point: Point, marker: Marker | undefined, shift: boolean): boolean {
     const { Gesture = "pan", Ghost } = this.map.item;
-    const grabs = marker?.item.Draggable && (Ghost === undefined || marker.item.Selected);
+    const aims = Ghost !== undefined || Gesture === "box";
+    const grabs = marker?.item.Draggable && (!aims || marker.item.Selected);
     const stroke = { from: point, to: point, markers: [] };
     if (Gesture === "line") {
       this.stroke = { ...stroke, kind: "line", from: this.snap(point), to: this.snap(point) };

@@ -54,7 +54,8 @@ export class Pointer {
     } else if (main && item.Gesture === "brush") {
       gestures.begin(viewport.toWorld(start), undefined, false);
       press.state = "stroking";
-    } else if (main && press.marker) {
+    } else if (main && press.marker && (item.Gesture ?? "pan") === "pan") {
+      // A line or a box may start with a pause.
       press.timer = setTimeout(() => {
         press.state = "held";
         gestures.click(viewport.toWorld(start), press.marker, event, "long");

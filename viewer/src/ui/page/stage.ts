@@ -86,6 +86,10 @@ export class Stage extends Emitter<{ layout: undefined }> {
     return this.layout !== "side";
   }
 
+  covers(node: HTMLElement): boolean {
+    return this.tabs.hides(node);
+  }
+
   /** Gives the keyboard to the 3D view. */
   focusWorld(): void {
     this.view.querySelector<HTMLElement>("[tabindex]")?.focus();
