@@ -12,7 +12,9 @@ local now = core.system.now
 local STEP = 0.25 -- Seconds.
 local WITNESSES = 12 -- So many are builders, and keep a whole picture; the others only read.
 local SAMPLES = 40
-local MEMORY_SLACK, DESCRIPTOR_SLACK = 1.1, 8
+local DESCRIPTOR_SLACK = 8
+---Resident memory includes what malloc keeps free, which comes and goes by several megabytes.
+local MEMORY_SLACK = { lua = 1.1, resident = 1.25 }
 
 ---@class soak.Crowd
 ---@field host soak.Host
@@ -162,7 +164,7 @@ return function(run)
     local early, late = quarter(samples, 2, measure), quarter(samples, 4, measure)
     -- A short run is over before the caches have filled.
     local most = measure == "descriptors" and early + DESCRIPTOR_SLACK
-      or early * (run.short and 2 or MEMORY_SLACK)
+      or early * (run.short and 2 or MEMORY_SLACK[measure])
     figures[#figures + 1], figures[#figures + 2], flat = early, late, flat and late <= most
   end
   local title = "%d visitors: %d arrivals, %d stalls and %d edits"

@@ -239,9 +239,29 @@ static void bad_arguments_and_lack_of_memory_are_refused(void **state) {
   rz_property_free(property);
 }
 
+static void a_put_that_lacks_memory_leaves_the_index_as_it_was(void **state) {
+  (void)state;
+  enum { COUNT = 300 };
+  allocations_left = 0;
+  assert_null(rz_watcher_new(1));
+  assert_int_equal(rz_property_new(SIDE, SIDE, 1, &property), RZ_OK);
+  for (int id = 1; id <= COUNT; id++)
+    for (long allowed = 0;; allowed++) {
+      allocations_left = allowed;
+      rz_status status = rz_property_put(property, id, (double[]){id % 50, 5, 0}, 0);
+      allocations_left = -1;
+      if (status == RZ_OK) break;
+      assert_int_equal(status, RZ_ERR_MEMORY);
+      assert_int_equal(rz_property_remove(property, id), RZ_ERR_MISSING);
+    }
+  for (int id = 1; id <= COUNT; id++) assert_int_equal(rz_property_remove(property, id), RZ_OK);
+  rz_property_free(property);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(clients_always_converge_on_the_truth),
+      cmocka_unit_test(a_put_that_lacks_memory_leaves_the_index_as_it_was),
       cmocka_unit_test(bad_arguments_and_lack_of_memory_are_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
