@@ -26,7 +26,7 @@ local function is_clear(point, items)
   return true
 end
 
--- The map shows no buildings, so a click may well fall inside one.
+-- A visitor's map shows no buildings, so a click may well fall inside one.
 local function landing_near(pos)
   local wanted = on_surface(pos.x, pos.y)
   local items = world:items { near = wanted, radius = SEARCH_RADIUS }
@@ -58,6 +58,7 @@ end
 
 function on.start()
   local board = state.board
+  local root = world:item(board.layer)
   local title = board.main and "Teleport" or "Teleport: " .. board.title
   self:set { Dock = "drawer", Title = title, Icon = "map" }
   assert(self:add_part { able = "Label", Look = "hint", Text = "Click where you want to be." })
@@ -68,6 +69,7 @@ function on.start()
     Origin = board.origin,
     Size = board.size,
     People = true,
+    Backdrop = root and root:part(board.card.BoardPrimName), -- Its icons reach only builders.
   })
   world:subscribe("join", "leave")
 end

@@ -296,6 +296,11 @@ describe("the board's scripts", function()
       assert.equal(vec(90, 84, 21), eve.visitor.pos)
     end)
 
+    it("shows builders the board's icons", function()
+      local ana = support.builder((rig.open()))
+      assert.equal(ana:part("Board"), ana.person:find("teleport map"):get("Backdrop"))
+    end)
+
     it("keeps one way back, which a button also takes", function()
       local world, eve = travel()
       eve:touch(eve:find("teleport map"), { pos = vec(90, 90, 0) })

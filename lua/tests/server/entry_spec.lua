@@ -110,6 +110,18 @@ describe("entering a served world", function()
     assert.not_matches("'unsafe%-", policy)
   end)
 
+  it("lets the page load images from the operator's hosts, and from no other", function()
+    local ini = hosted.ini("ImageHosts = Pictures.example, maps.example:8080")
+    local server = hosted.start(hosted.world { ["Regions.ini"] = ini })
+    local hosts = server:enter(server.owner, "Ana").latest.welcome.image_hosts
+    assert.same({ "pictures.example", "maps.example:8080" }, hosts)
+    assert.equal(
+      "'self' blob: data: http://pictures.example https://pictures.example"
+        .. " http://maps.example:8080 https://maps.example:8080",
+      client.get(server.port, "/").headers["content-security-policy"]:match("img%-src ([^;]*)")
+    )
+  end)
+
   it("gives an operator an owner's link and a metrics token without logging either", function()
     local server = hosted.start()
     local link = served.rezmela("invite", server.folder, "--role", "owner")
