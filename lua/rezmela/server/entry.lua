@@ -26,7 +26,7 @@ local function welcome(session, visitor, pass)
   }
   session:send(Visitors.you_message(visitor))
   session:send(engine.environment:message())
-  if engine.failure then session:send { t = "saving", error = engine.failure } end
+  if engine.failure then session:send_saving() end
   for _, other in ipairs(engine.visitors.list) do
     session:send(Visitors.avatar_message(other))
   end

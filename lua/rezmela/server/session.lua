@@ -57,6 +57,13 @@ function Session:send(message)
   self:send_text(self.sessions:encode(message), DURABLE[message.t] and self.held or nil)
 end
 
+---Says whether the world can be saved. The cause names the server's files, so visitors get none.
+function Session:send_saving()
+  local cause = self.engine.failure
+  if cause and self.visitor.role == "visitor" then cause = "the server has a fault" end
+  self:send { t = "saving", error = cause }
+end
+
 ---Forgets the connection. The avatar stays for a while.
 function Session:drop()
   if self.ended then return end

@@ -111,7 +111,7 @@ function Sessions:flush(answerable)
   if now >= self.next_sweep or failure ~= self.failure then
     for _, session in pairs(self.by_id) do
       local here = session:check(now) and session.visitor
-      if here and failure ~= self.failure then session:send { t = "saving", error = failure } end
+      if here and failure ~= self.failure then session:send_saving() end
     end
     self.next_sweep, self.failure = now + SWEEP_PERIOD, failure
   end

@@ -189,7 +189,10 @@ describe("a client of a served world", function()
     end
     limit_files("0:")
     ana:send { t = "touch", item = id, n = 100 }
-    assert(ana:await("saving").error)
+    assert.equal("the server has a fault", ana:await("saving").error)
+    local owner = server:connect()
+    owner:send { t = "hello", token = server.owner }
+    assert.matches("world%.db", owner:await("saving").error)
     assert.equal(503, client.get(server.port, "/health").status)
     local _, status, errors =
       served.rezmela("backup", server.folder, files.scratch() .. "/a.tar.gz")
