@@ -61,8 +61,8 @@ describe("the flooded village", function()
     catch_up(ana)
     assert(heard(ana, "B. Shelter, dry clothes"))
     assert.is_false(heard(ana, "Warm them gently"))
-    local note, event = "Trainer: start the timeline", "The weir has given way"
-    for _, secret in ipairs { note, event, "person:", invitation, "Olga's own answer", "Debrief" } do
+    local note, event, roster = "Trainer: start the timeline", "The weir has given way", "person:"
+    for _, secret in ipairs { note, event, roster, invitation, "Olga's own answer", "Debrief" } do
       assert.is_true(heard(owner, secret), secret)
       assert.is_false(heard(ana, secret), secret)
     end

@@ -32,6 +32,12 @@ local function others(leader, choice)
   return found
 end
 
+local function put_in_team(visitor, team)
+  if visitor.team == team then return end
+  visitor.team = team
+  visitor:tell(("You are in %s."):format(team or "no team"))
+end
+
 ---@param leader rezmela.Visitor
 ---@param choice string
 ---@param centre rezmela.Vec
@@ -78,7 +84,7 @@ function actions.team(leader, choice)
   confirm(leader, question, "Set team", function(text)
     local team = trim(text) ~= "" and trim(text) or nil
     for _, visitor in ipairs(people.led(leader, choice)) do
-      visitor.team = team
+      put_in_team(visitor, team)
     end
     note(leader, choice, team and "put in " .. team or "in no team")
   end)
@@ -92,8 +98,7 @@ function actions.split(leader)
   confirm(leader, question, "Split", function(count)
     count = math.floor(count)
     for index, visitor in ipairs(people.led(leader, people.ALL)) do
-      visitor.team = "Team " .. string.char(("A"):byte() + (index - 1) % count)
-      visitor:tell(("You are in %s."):format(visitor.team))
+      put_in_team(visitor, "Team " .. string.char(("A"):byte() + (index - 1) % count))
     end
     note(leader, people.ALL, ("split into %d teams"):format(count))
   end)
@@ -111,6 +116,7 @@ function actions.role(leader, choice)
     if people.RANKS[role] > people.RANKS[leader.role] then return end
     for _, visitor in ipairs(others(leader, choice)) do
       visitor.role = role
+      visitor:tell(("%s has changed your role to %s."):format(leader.name, role))
       note(leader, "person:" .. visitor.key, "made " .. role)
     end
   end)
