@@ -5,6 +5,7 @@ local scene_text = require("scene_text")
 local forms = {}
 
 local WEATHER = { "rain", "clouds", "sun", "wind_speed", "wind_direction" }
+local REVEALED = "%s was for builders only, but everyone will see it when it appears."
 local TITLES = {
   announce = "Announce",
   water = "Change the water",
@@ -109,13 +110,16 @@ function forms.add_for(timeline, builder, action, objects)
   if action == "place" and timeline.held then
     return builder:tell("Reset the timeline first, or they would come back with it.", "warning")
   end
-  local lines, changes = {}, {}
+  local lines, changes, revealed = {}, {}, nil
   for index, object in ipairs(objects) do
     lines[index] = line_for(timeline, action, object)
     changes[index] = action == "place" and { id = object.id, remove = true } or nil
+    local item = action == "place" and world:item(object.id)
+    if item and item.audience then revealed = object.name end
   end
   ask(builder, lines, function()
     write(timeline, builder, nil, lines, changes)
+    if revealed then builder:tell(REVEALED:format(revealed), "warning") end
   end)
 end
 
