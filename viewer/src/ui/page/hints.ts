@@ -19,7 +19,9 @@ const HINTS = {
   },
 };
 
-/** Says how to get about, the first time in each mode. */
+const FROZEN = "You have been frozen, and cannot move for now.";
+
+/** Says how to get about, the first time in each mode, and why one who is frozen cannot. */
 export function showHints(client: Client, world: WorldView, stage: Stage): void {
   const text = element("span");
   const close = button("Got it", undefined, "quiet", learn);
@@ -28,16 +30,18 @@ export function showHints(client: Client, world: WorldView, stage: Stage): void 
 
   function render(): void {
     const device = matchMedia("(pointer: coarse)").matches ? "touch" : "mouse";
-    text.textContent = HINTS[world.mode][device];
-    hint.hidden = preferences.get(`learnt.${world.mode}`) !== undefined;
+    const frozen = client.you?.frozen === true;
+    text.textContent = frozen ? FROZEN : HINTS[world.mode][device];
+    close.hidden = frozen;
+    hint.hidden = !frozen && preferences.get(`learnt.${world.mode}`) !== undefined;
   }
 
   function learn(): void {
     preferences.set(`learnt.${world.mode}`, "yes");
-    hint.hidden = true;
+    render();
   }
 
-  client.on("welcome", render);
+  client.on("you", render);
   world.on("mode", render);
   world.on("viewpoint", ({ pos: [x, y] }) => {
     if (hint.hidden || world.mode !== "walk") return;

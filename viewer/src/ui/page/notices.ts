@@ -17,7 +17,12 @@ export class Notices {
   readonly banner = element("div", { class: "banner", role: "alert" });
   private readonly announcements = element("div", { class: "announcements" });
   private readonly others = element("div", { class: "toasts" });
-  readonly toasts = element("div", { "aria-live": "polite" }, this.announcements, this.others);
+  readonly toasts = element(
+    "div",
+    { class: "notices", "aria-live": "polite" },
+    this.announcements,
+    this.others,
+  );
   private saveError?: string;
   private outdated = false;
 
