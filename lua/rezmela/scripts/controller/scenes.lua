@@ -159,8 +159,8 @@ end
 local function unloadable(board, scene)
   for index, object in ipairs(scene.objects) do
     local pos = object.pos + board.origin
-    local problem =
-      checks.target { name = object.name, pos = pos, size = object.size, extra = object.extra }
+    local target = { name = object.name, pos = pos, size = object.size, extra = object.extra }
+    local problem = checks.target(target)
     if problem then return ("%s at %s: %s"):format(object.name, pos, problem) end
     pace(index)
   end
