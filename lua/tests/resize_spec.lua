@@ -133,6 +133,17 @@ describe("importing a Regions.ini", function()
     assert.equal(2, survey(folder).items)
   end)
 
+  it("neither puts the world on another file's grid nor opens it to guests", function()
+    local keys = "Grid = nats://127.0.0.1:1\nGridTrust = *\nAdmitGuests = true\n"
+    local folder, path = wide_world(), archives.save("Regions.ini", OTHER .. keys)
+    local errors = select(3, rezmela("import", folder, path, "--region", "Big Isle"))
+
+    assert.matches("Grid is not taken over.*GridTrust is not.*AdmitGuests is not", errors)
+    local settings = assert(require("rezmela.world.config").read(folder)).settings
+    assert.is_nil(settings.Grid)
+    assert.same({ "", "false" }, { settings.GridTrust, settings.AdmitGuests })
+  end)
+
   it("does not shrink a region unless forced", function()
     local folder, path = wide_world(), archives.save("Regions.ini", OTHER)
     assert.matches("would lose", select(3, rezmela("import", folder, path, "--region", "A")))

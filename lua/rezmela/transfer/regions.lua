@@ -2,8 +2,20 @@
 local files = require("rezmela.files")
 local regions = require("rezmela.formats.regions")
 
----Keys that would decide who can reach the server. Only the world's own file sets them.
-local NETWORK = { ListenAddress = true, PublicAddress = true, TLSCertificate = true, TLSKey = true }
+---Keys that would decide who can get in. Only the world's own file sets them.
+local NETWORK = {
+  "ListenAddress",
+  "PublicAddress",
+  "TLSCertificate",
+  "TLSKey",
+  "Grid",
+  "GridCredentials",
+  "GridAuthority",
+  "GridCertificate",
+  "GridKey",
+  "GridTrust",
+  "AdmitGuests",
+}
 
 local function warn(text)
   io.stderr:write("warning: ", text, "\n")
@@ -25,7 +37,7 @@ local function read(args)
   for _, warning in ipairs(sound.warnings) do
     warn(warning)
   end
-  for key in pairs(NETWORK) do
+  for _, key in ipairs(NETWORK) do
     if region.keys[key] then
       warn(key .. " is not taken over; set it in the world's own Regions.ini")
     end
