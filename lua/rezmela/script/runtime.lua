@@ -159,13 +159,6 @@ function Runtime.new(options)
   return self
 end
 
----@param level "object" | "system"
----@param name string
----@param value any
-function Runtime:set_global(level, name, value)
-  self.metatables[level].__index[name] = value
-end
-
 ---Defines a kind of handle. A key is looked up among the built-in methods, in `methods`, then by
 ---`get`.
 ---@param class rezmela.HandleClass
