@@ -37,7 +37,7 @@ local function bytes_of_texts(list)
   return bytes
 end
 
----@param target { name: string?, pos: rezmela.Vec?, size: number?, extra: string[]? }
+---@param target table The fields of a rezmela.BoardTarget, with or without its key.
 ---@return string?
 function checks.target(target)
   if target.name and #target.name > MAX_NAME then
