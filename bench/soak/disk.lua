@@ -7,7 +7,7 @@ local lfs = require("lfs")
 local served = require("tests.support.served")
 local site = require("soak.site")
 
-local PLAN = "=i4i4i4i4" -- As in core/fuzz/faulty_disk.c.
+local PLAN = "=i4i4i4i4" -- As in faulty_disk.c.
 local KINDS = { "place", "raise_land", "save", "load", "import_land", "import_archive" }
 local FAULTS = {
   { title = "A full disk", error = 28, lasting = 1 },
