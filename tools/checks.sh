@@ -35,14 +35,8 @@ stage_specs() {
   busted "${roots[@]}"
 }
 
-stage_browser() {
-  if [ "$(node -p 'parseInt(process.versions.node)')" -lt 20 ]; then
-    need_from_conda_forge node 'nodejs>=20'
-    PATH=$PWD/build/tools/node/bin:$PATH
-  fi
-  cd viewer
-  npm run -s test
-}
+# playwright-core is held at the last version that runs on Debian 12's Node.js 18.
+stage_browser() { cd viewer && npm run -s test; }
 
 stage_soak() { soak --short; }
 
