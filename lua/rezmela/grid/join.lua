@@ -59,10 +59,10 @@ return function(server, servers)
   local member, deadline = Member.new(engine, server.net, link), core.system.now() + PATIENCE
   engine.grid = member
   table.insert(server.guests, member)
-  while member.standing == "joining" and server.running and core.system.now() < deadline do
+  while member.tenure.standing == "joining" and server.running and core.system.now() < deadline do
     server:frame()
   end
-  if member.standing ~= "refused" then return true end
+  if member.tenure.standing ~= "refused" then return true end
   member:close()
-  return nil, "cannot join the grid: " .. member.trouble
+  return nil, "cannot join the grid: " .. member.tenure.trouble
 end

@@ -10,7 +10,8 @@ local now = core.system.now
 ---@field cause? string Why it is not up.
 ---@field on_error fun(trace: string)
 ---@field listeners table<string, fun(data: string): string?>
----@field ready thread[] Tasks that have not begun.
+---@field ready thread[] Tasks that go on in the next frame.
+---@field uncommitted thread[] Tasks that wait for the disk.
 ---@field alarms table<thread, number> When each waiting task goes on at the latest.
 ---@field expected table<string, fun(data?: string, failure?: string)> By reply subject.
 ---@field serial integer
@@ -35,6 +36,7 @@ function Link.new(courier, on_error)
     on_error = on_error,
     listeners = {},
     ready = {},
+    uncommitted = {},
     alarms = {},
     expected = {},
     serial = 0,
@@ -54,6 +56,32 @@ end
 ---@param action fun()
 function Link:spawn(action)
   table.insert(self.ready, coroutine.create(action))
+end
+
+---@alias rezmela.grid.Errand { began: number, done?: true, ok?: any, message?: string }
+
+---Spawns a task whose results are kept.
+---@param action fun(): any, string?
+---@return rezmela.grid.Errand
+function Link:begin(action)
+  local errand = { began = now() }
+  self:spawn(function()
+    errand.ok, errand.message = action()
+    errand.done = true
+  end)
+  return errand
+end
+
+---Waits until what the task has stored is on the disk.
+function Link:await_commit()
+  table.insert(self.uncommitted, (coroutine.running()))
+  coroutine.yield()
+end
+
+function Link:committed()
+  while self.uncommitted[1] do
+    table.insert(self.ready, table.remove(self.uncommitted, 1))
+  end
 end
 
 ---@param seconds number

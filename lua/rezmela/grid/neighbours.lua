@@ -52,7 +52,7 @@ function Neighbours:announce()
   table.sort(regions, function(a, b)
     return a.id < b.id
   end)
-  if wire.write(regions) == wire.write(self.message.regions) then return end
+  if core.json.encode(regions) == core.json.encode(self.message.regions) then return end
   self.message = { t = "neighbours", regions = regions }
   registry.engine.visitors:broadcast(self.message)
 end

@@ -32,8 +32,7 @@ end
 function rooms.teams(database)
   local store <close> = assert(core.store.open(database))
   local teams, seen = {}, {}
-  for _, key in ipairs(store:keys("visitors")) do
-    local row = remembered.read(store, key)
+  for _, row in remembered.each(store) do
     if row.team and not seen[row.team] and (row.expires or 0) > os.time() then
       teams[#teams + 1], seen[row.team] = row.team, true
     end

@@ -1,8 +1,13 @@
 ---What regions write to each other. It comes from other machines, so all of it is checked.
+---Releases differ, so each message has a version. A field may be added without raising it.
+---A release that raises it must write to each region in the version of that region's record.
+---All must be able to read a record, which may therefore only ever gain fields.
 local core = require("rezmela.core")
 local values = require("rezmela.item.values")
 
 local wire = {}
+
+local VERSION = 1
 
 ---A region's entry in the bucket.
 ---@class rezmela.grid.Record: rezmela.Region
@@ -14,7 +19,7 @@ local wire = {}
 ---@field since? integer The revision that won its place. Without it, the claim is not yet decided.
 
 local TEXT, FLAG = { type = "string", max = 4096 }, { type = "boolean" }
-local COUNT, SIDE = { type = "integer", min = 0 }, { type = "integer", min = 256, max = 8192 }
+local COUNT, SIDE = { type = "integer", min = 0 }, { type = "integer", min = 1, max = 1 << 24 }
 local CELL = { type = "integer", min = 0, max = 1 << 24 }
 local NUMBER = { type = "number", min = -1e6, max = 1e6 }
 
@@ -48,7 +53,7 @@ local KINDS = {
     { from = TEXT, ticket = TEXT, heading = NUMBER, flying = FLAG, expires = COUNT },
     { x = NUMBER, y = NUMBER, z = NUMBER, team = { type = "string", max = 64 }, origin = TEXT },
   },
-  claim = { {}, { unsure = TEXT } },
+  claim = { { from = TEXT, since = COUNT, here = FLAG }, { asking = FLAG } },
   verdict = { {}, { refusal = TEXT } },
 }
 
@@ -57,7 +62,7 @@ local KINDS = {
 ---@return any message Nil unless it is sound. Fields that are not known are left out.
 function wire.read(kind, text)
   local given, message = core.json.decode(text or ""), {}
-  if type(given) ~= "table" then return nil end
+  if type(given) ~= "table" or given.version ~= VERSION and kind ~= "record" then return nil end
   for group, fields in ipairs(KINDS[kind]) do
     for name, spec in pairs(fields) do
       if given[name] ~= nil then message[name] = values.check(name, spec, given[name]) end
@@ -67,7 +72,12 @@ function wire.read(kind, text)
   return message
 end
 
-wire.write = core.json.encode
+---@param message table It is given its `version`.
+---@return string
+function wire.write(message)
+  message.version = VERSION
+  return core.json.encode(message)
+end
 
 ---Stands for a region's name in keys and subjects, which take few characters.
 ---@param name string

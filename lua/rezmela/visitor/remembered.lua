@@ -39,6 +39,28 @@ function remembered.write(store, visitor)
   store:put(SPACE, visitor.key, core.pack.encode(row))
 end
 
+---Changes one field of a person who is remembered.
+---@param store rezmela.Store
+---@param key string
+---@param field string
+---@param value any
+function remembered.amend(store, key, field, value)
+  local row = remembered.read(store, key)
+  row[field] = value
+  store:put(SPACE, key, core.pack.encode(row))
+end
+
+---Iterates over everybody's key and row. The store may be changed meanwhile.
+---@param store rezmela.Store
+---@return fun(): string?, table
+function remembered.each(store)
+  local keys, at = store:keys(SPACE), 0
+  return function()
+    at = at + 1
+    return keys[at], keys[at] and remembered.read(store, keys[at])
+  end
+end
+
 ---Keeps only that the person may not come back.
 ---@param store rezmela.Store
 ---@param visitor rezmela.VisitorRecord
@@ -53,8 +75,7 @@ function remembered.prune(visitors)
   local store, now = visitors.engine.store, os.time()
   if visitors.pruned == now // DAY then return end
   visitors.pruned = now // DAY
-  for _, key in ipairs(store:keys(SPACE)) do
-    local row = remembered.read(store, key)
+  for key, row in remembered.each(store) do
     local stale = now > math.max(row.expires or 0, (row.seen or 0) + ABSENCE)
     if stale and not visitors.by_key[key] then store:put(SPACE, key, nil) end
   end
@@ -65,8 +86,7 @@ end
 ---@return integer count
 function remembered.erase(visitors)
   local store, count = visitors.engine.store, 0
-  for _, key in ipairs(store:keys(SPACE)) do
-    local row = remembered.read(store, key)
+  for key, row in remembered.each(store) do
     if row.pos and not visitors.by_key[key] then
       local rest = { granted = row.granted, traveller = row.traveller, expires = row.expires }
       store:put(SPACE, key, (row.granted or row.traveller) and core.pack.encode(rest))

@@ -234,7 +234,7 @@ end
 function Visitors:join(person, client)
   local visitor = self.by_key[person.key]
   if visitor then
-    visitor.client:refuse("replaced", "You have opened this world somewhere else.")
+    visitor.client:refuse("replaced", "You entered this world in another tab or window.")
   elseif self:recall(person.key).removed then
     return nil, "removed", "You have been removed from this world."
   elseif #self.list >= self.engine.config.settings.MaxVisitors and person.role ~= "owner" then
@@ -249,7 +249,9 @@ end
 ---@param visitor rezmela.VisitorRecord
 function Visitors:disconnect(visitor)
   visitor.client, visitor.online = NOBODY, false
-  visitor.deadline = self.engine.runtime:now() + (visitor.departing and 0 or GRACE)
+  -- A guest goes home by the browser's Back button, of which a server is told nothing.
+  local left = visitor.departing or require("rezmela.grid.guests").is_guest(visitor.key)
+  visitor.deadline = self.engine.runtime:now() + (left and 0 or GRACE)
 end
 
 ---Has the browser go to another region's page. The person is here until it does.

@@ -5,9 +5,7 @@ local function pair(school)
   return hall, farm, hall:enter(hall:token("visitor"), "Ana")
 end
 
-local function names(server)
-  return server:console("for _, visitor in ipairs(world:visitors()) do print(visitor.name) end")
-end
+local names = grid.names
 
 -- Asks again for as long as the grid is mending itself.
 local function cross_eventually(person, from, farm)
@@ -52,15 +50,28 @@ describe("when NATS", function()
     assert.truthy(cross_eventually(ana, hall, farm).latest.welcome)
   end)
 
-  it("was away while somebody entered twice, the later entry stands", function()
+  it("is slow, the region serves on, and an answer that comes late sends nobody away", function()
     local school <close> = grid.new()
-    local hall, farm, ana = pair(school)
-    local there = grid.go(ana, "Farm", farm)
-    school.nats:kill()
-    assert.truthy(hall:enter(ana.latest.welcome.pass).latest.welcome)
-    school.nats:start()
-    assert.equal("replaced", there:await("refused").code)
-    assert.same({ "Ana", "" }, { names(hall), names(farm) })
+    local line = school:proxy()
+    local hall = school:region("Hall", "1,1")
+    local farm = school:serve(grid.world("Farm", "2,1"), line.url)
+    local ana, ben = hall:enter(hall:token("visitor"), "Ana"), farm:enter(farm.owner)
+    line.delay = math.huge
+    ana:send { t = "go", address = "Farm" }
+    assert(ben:request { t = "say", text = "Still here" })
+    assert.equal("You are still in Hall: Farm does not answer.", ana:await("notice").text)
+
+    line.delay, line.trickle = 0.05, 16
+    -- The farm's answer to the offer takes one question to NATS, so it has come after two of these.
+    for _ = 1, 2 do
+      grid.eventually(function()
+        return hall:console('print(world.grid:say("Farm", 1, "?"))') == "true"
+      end)
+    end
+    assert(ana:request { t = "say", text = "Still here" })
+    assert.is_nil(ana.latest.cross)
+    assert.truthy(cross_eventually(ana, hall, farm).latest.welcome)
+    assert.same({ "", "Owner\nAna" }, { names(hall), names(farm) })
   end)
 
   it("is a cluster of three that loses the node in use, the grid goes on", function()
@@ -120,6 +131,46 @@ describe("during a crossing", function()
     hall = school:serve(hall.folder)
     assert.same({ "", "Ana" }, { names(hall), names(farm) })
     hall:enter(ana.latest.welcome.pass)
+    assert.same({ "Ana", "" }, { names(hall), names(farm) })
+  end)
+
+  it("the region left dies, and does not readmit the visitor until it can ask", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    ana:send { t = "go", address = "Farm" }
+    local ticket = grid.ticket(ana, farm)
+    hall:stop("sigkill")
+    assert.truthy(farm:enter(ticket).latest.welcome)
+    school.nats:kill()
+    local refused = school:serve(hall.folder):enter(ana.latest.welcome.pass).latest.refused
+    assert.matches("You went on to Farm", refused.text)
+  end)
+
+  it("NATS stops, and the visitor goes back to where they were", function()
+    local school <close> = grid.new()
+    local hall, farm, ana = pair(school)
+    ana:send { t = "go", address = "Farm" }
+    local ticket = grid.ticket(ana, farm)
+    ana:close()
+    school.nats:kill()
+    assert.equal("crossing", farm:enter(ticket).latest.refused.code)
+    assert.truthy(hall:enter(ana.latest.welcome.pass).latest.welcome)
+    assert.same({ "Ana", "" }, { names(hall), names(farm) })
+  end)
+
+  it("the question to the region left comes late, and the visitor can still go back", function()
+    local school <close> = grid.new()
+    local line = school:proxy()
+    local hall = school:serve(grid.world("Hall", "1,1"), line.url)
+    local farm, ana = school:region("Farm", "2,1"), hall:enter(hall:token("visitor"), "Ana")
+    assert(ana:request { t = "move", pos = { 30, 40, 21 } })
+    ana:send { t = "go", address = "Farm" }
+    local ticket = grid.ticket(ana, farm)
+    line.delay = math.huge
+    assert.equal("crossing", farm:enter(ticket).latest.refused.code)
+    line:mend()
+    assert(ana:await("refused"))
+    assert.same({ 30, 40, 21 }, hall:enter(ana.latest.welcome.pass).latest.welcome.pos)
     assert.same({ "Ana", "" }, { names(hall), names(farm) })
   end)
 

@@ -94,6 +94,27 @@ describe("joining a grid", function()
     assert.equal("Hall:0", grid.listed(hall))
   end)
 
+  it("respects a region of a later release, and ignores what it cannot understand", function()
+    local school <close> = grid.new()
+    local record = [[{"version":2,"name":"Moon","x":2,"y":1,"width":16384,"depth":256,"key":"",
+      "url":"http://127.0.0.1/","instance":"0","visitors":3,"land":0,"since":1,"gravity":[1.6]}]]
+    school:lease(600)
+    school.nats:request("$KV.rezmela." .. wire.id("Moon"), record)
+    assert.matches('would overlap "Moon"', refusal(grid.world("Shed", "60,1"), school.url))
+    local hall = school:region("Hall", "1,1")
+    assert.equal("Hall:0 Moon:3", grid.listed(hall))
+
+    local ana, moon <close> = hall:enter(hall.owner), assert(client.connect(school.nats.port))
+    moon:write("CONNECT {}\r\nSUB answer 1\r\n")
+    for _, version in ipairs { 2, 1 } do
+      local said = '{"version":%d,"from":"Moon","channel":0,"text":"in %d","accent":"lunar"}'
+      said = said:format(version, version)
+      moon:write(("PUB %s answer %d\r\n%s\r\n"):format(wire.subject("Hall", "say"), #said, said))
+    end
+    assert.equal("in 1", ana:await("chat").text)
+    assert(moon:read_until('{"version":1}'))
+  end)
+
   it("gives a killed region its place back at once", function()
     local school <close> = grid.new()
     school:lease(600)

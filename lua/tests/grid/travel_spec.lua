@@ -74,7 +74,8 @@ describe("on a grid,", function()
     end)
 
     it("is refused for a ticket that the region left did not sign", function()
-      local offer = '{"from":"Hall","ticket":"%s","heading":0,"flying":false,"expires":1}'
+      local offer =
+        '{"version":1,"from":"Hall","ticket":"%s","heading":0,"flying":false,"expires":1}'
       local subject = require("rezmela.grid.wire").subject("East", "offer")
       assert.matches(
         "the ticket was refused",
@@ -223,6 +224,13 @@ describe("on a grid,", function()
         east:console("local v = world:visitors()[1] v.role = 'builder' print(v.role)")
       )
       assert.matches("Hall does not admit guests", warning(guest, "Hall"))
+    end)
+
+    it("is gone as soon as their page is", function()
+      local guest, host = east:enter("guest:Ana:"), east:enter(east.owner)
+      guest:close()
+      assert.equal("Owner", east:console("timer.wait(0.2) print(world:visitors()[1].name)"))
+      assert.equal(guest.latest.you.id, host:await("left").id)
     end)
 
     it("reaches any place in a large region that is on no grid", function()

@@ -2,6 +2,7 @@
 local client = require("tests.support.client")
 local core = require("rezmela.core")
 local files = require("tests.support.files")
+local proxy = require("tests.support.proxy")
 local served = require("tests.support.served")
 local uv = require("luv")
 
@@ -72,6 +73,10 @@ function Grid:start_nats(...)
   return nats
 end
 
+function Grid:proxy()
+  return self:keep(proxy(self.nats.port))
+end
+
 -- Makes the bucket as an operator might, with a lease of its own.
 function Grid:lease(seconds)
   local stream = { name = "KV_rezmela", subjects = { "$KV.rezmela.>" }, max_msgs_per_subject = 1 }
@@ -120,6 +125,16 @@ function grid.listed(server)
   return server:console([[local words = {}
     for i, each in ipairs(world.grid:regions()) do words[i] = each.name .. ":" .. each.visitors end
     print(table.concat(words, " "))]])
+end
+
+function grid.names(server)
+  return server:console("for _, visitor in ipairs(world:visitors()) do print(visitor.name) end")
+end
+
+function grid.await_log(server, text)
+  grid.eventually(function()
+    return server.process:stderr():find(text, 1, true)
+  end, "the log says " .. text)
 end
 
 function grid.await_listed(server, expected)

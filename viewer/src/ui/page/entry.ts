@@ -52,7 +52,7 @@ export class Entry {
       this.askName(this.name === undefined ? "" : text);
     } else if (code === "replaced") {
       const back = button("Continue here", undefined, "primary", () => this.connect());
-      this.show("Opened elsewhere", "You entered this world in another tab or window.", back);
+      this.show("Opened elsewhere", text, back);
       back.focus();
     } else if (code === "crossing") {
       const back = button("Go back", undefined, "primary", () => history.back());

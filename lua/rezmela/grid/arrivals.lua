@@ -1,104 +1,37 @@
----Takes visitors from one region to another.
----The region left signs a ticket and offers it. If the destination accepts, the browser is sent
----there with the ticket, and only when it arrives does the first region let go.
+---Lets travellers in: by a ticket that another region has offered, or by a pass from before.
 local Auth = require("rezmela.auth")
 local core = require("rezmela.core")
 local guests = require("rezmela.grid.guests")
-local wire = require("rezmela.grid.wire")
 
----@class rezmela.grid.Crossings
+---@class rezmela.grid.Arrivals
 ---@field engine rezmela.Engine
 ---@field registry rezmela.grid.Registry
 ---@field presence rezmela.grid.Presence
 ---@field tickets table<string, rezmela.grid.Ticket> Those accepted, until they expire.
-local Crossings = {}
-Crossings.__index = Crossings
+local Arrivals = {}
+Arrivals.__index = Arrivals
 
 ---@class rezmela.grid.Ticket
 ---@field claims rezmela.Claims
 ---@field offer table
 ---@field spent? true
 
----Marks somebody who has crossed from or to here. For one who first came by a link of this world,
----it holds that pass's id, role and expiry, which are theirs again when they return.
----@alias rezmela.grid.Traveller { id?: string, role?: rezmela.Role, expires?: integer }
-
-local TICKET_SECONDS = 60
-local LONGEST_STAY = 24 * 60 * 60
+local LONGEST_STAY = 24 * 60 * 60 -- Seconds.
 
 ---@param registry rezmela.grid.Registry
 ---@param presence rezmela.grid.Presence
----@return rezmela.grid.Crossings
-function Crossings.new(registry, presence)
+---@return rezmela.grid.Arrivals
+function Arrivals.new(registry, presence)
   local self = { engine = registry.engine, registry = registry, presence = presence, tickets = {} }
-  return setmetatable(self, Crossings)
-end
-
----@param key? string
----@return rezmela.grid.Traveller?
-function Crossings:traveller(key)
-  local visitors = self.engine.visitors
-  return key and (visitors.by_key[key] or visitors:recall(key)).traveller
-end
-
----@param visitor rezmela.VisitorRecord
----@param name string The destination.
----@return string? address Nil for somebody who is on the way back.
-function Crossings:way_back(visitor, name)
-  local pos, came_from = visitor.handle.pos, (visitor.origin or ""):match("^[^/]*")
-  if came_from:lower() == name:lower() then return nil end
-  local numbers = wire.write { pos.x, pos.y, pos.z }
-  return self.registry.own.name .. "/" .. numbers:sub(2, -2):gsub(",", "/")
-end
-
----@param visitor rezmela.VisitorRecord
----@param name string
----@param way { pos?: rezmela.Vec, heading?: number, walking?: true }
----@return true? ok
----@return string? message
-function Crossings:depart(visitor, name, way)
-  local there, message = self.registry:find(name)
-  if not there then return nil, message end
-  local session = visitor.client --[[@as rezmela.Session]]
-  local claims, pos = session.claims, way.pos or {}
-  if not claims then return nil, visitor.name .. " is not connected" end
-  local ticket = self.engine.auth:issue {
-    role = visitor.role,
-    name = visitor.name,
-    subject = visitor.key,
-    scope = "crossing " .. there.instance,
-    ttl = TICKET_SECONDS,
-  }
-  local offer = wire.write {
-    from = self.registry.own.name,
-    ticket = ticket,
-    expires = claims.expires,
-    x = pos.x,
-    y = pos.y,
-    z = pos.z,
-    heading = (way.heading or visitor.heading) % 360,
-    flying = visitor.flying,
-    team = visitor.team,
-    origin = not way.walking and self:way_back(visitor, name) or nil,
-  }
-  local verdict =
-    wire.read("verdict", (self.registry.link:request(wire.subject(name, "offer"), offer)))
-  if not verdict then return nil, there.name .. " does not answer" end
-  if verdict.refusal then return nil, verdict.refusal end
-  if visitor.client ~= session then return nil, visitor.name .. " is not connected" end
-  visitor.traveller = visitor.traveller
-    or { id = claims.id, role = claims.role, expires = claims.expires }
-  self.presence:hold(visitor.key)
-  self.engine.visitors:send_away(visitor, there.url .. "#" .. ticket)
-  return true
+  return setmetatable(self, Arrivals)
 end
 
 ---@param claims rezmela.Claims
 ---@param offer table
 ---@return string? refusal
-function Crossings:objection(claims, offer)
+function Arrivals:objection(claims, offer)
   local engine, own, key = self.engine, self.registry.own, claims.subject or ""
-  local home, settings = self:traveller(key) or {}, engine.config.settings
+  local home, settings = self.presence:traveller(key) or {}, engine.config.settings
   if offer.x and not (offer.y and offer.z) then return "the offer is malformed" end
   if offer.x and (math.min(offer.x, offer.y) < 0 or offer.x > own.width or offer.y > own.depth) then
     local outside = "%g, %g lies outside %s, which is %d by %d m"
@@ -119,7 +52,7 @@ end
 
 ---@param offer table
 ---@return string? refusal
-function Crossings:consider(offer)
+function Arrivals:consider(offer)
   local sender, message = self.registry:find(offer.from)
   if not sender then return message end
   local claims, why = Auth.verify_with(core.system.unbase64(sender.key), offer.ticket)
@@ -137,8 +70,8 @@ end
 ---@param claims rezmela.Claims
 ---@param offer table
 ---@return rezmela.Role
-function Crossings:role(claims, offer)
-  local home = self:traveller(claims.subject)
+function Arrivals:role(claims, offer)
+  local home = self.presence:traveller(claims.subject or "")
   if home and home.role then return home.role end
   if guests.is_guest(claims.subject) then return "visitor" end
   for name in self.engine.config.settings.GridTrust:gmatch("%s*([^,]*[^,%s])") do
@@ -150,17 +83,19 @@ end
 
 ---@param ticket rezmela.grid.Ticket
 ---@return rezmela.Admission
-function Crossings:arrive(ticket)
+function Arrivals:arrive(ticket)
   local claims, offer, engine = ticket.claims, ticket.offer, self.engine
   local key = claims.subject --[[@as string]]
   local function failed(cause)
     return { code = "crossing", text = ("You could not enter: %s."):format(cause) }
   end
+  if ticket.spent then return failed("the ticket has been used") end
+  ticket.spent = true
   if claims.expires <= os.time() then return failed("the ticket has expired") end
   local refusal = self:objection(claims, offer)
   if refusal then return failed(refusal) end
-  if self.presence:take(key) ~= "alone" then return failed(offer.from .. " does not answer") end
-  local home = self:traveller(key) or {}
+  if not self.presence:take(key) then return failed(offer.from .. " does not answer") end
+  local home = self.presence:traveller(key) or {}
   local pass, why = engine.auth:issue {
     role = self:role(claims, offer),
     name = claims.name,
@@ -180,4 +115,30 @@ function Crossings:arrive(ticket)
   return { token = pass, arrival = arrival }
 end
 
-return Crossings
+---@param key string
+---@param token string
+---@return rezmela.Admission
+function Arrivals:come_back(key, token)
+  if self.presence:take(key) then return { token = token } end
+  local text = "You went on to %s, and the grid cannot bring you back just now."
+    .. " Go on there, or try again in a moment."
+  local away = (self.presence:traveller(key) or {}).away
+  return { code = "replaced", text = text:format(away or "another region") }
+end
+
+---@param hello rezmela.Hello
+---@param admit fun(admission: rezmela.Admission)
+---@return boolean screened False, and nothing is done, if the grid has no say in this entry.
+function Arrivals:screen(hello, admit)
+  local ticket = self.tickets[hello.token]
+  local claims = ticket and ticket.claims or self.engine.auth:verify(hello.token, "world")
+  local key = claims and claims.subject
+  if not (key and (ticket or self.presence:must_ask(key))) then return false end
+  self.registry.link:spawn(function()
+    admit(ticket and self:arrive(ticket) or self:come_back(key, hello.token))
+    self.presence:abandon(key)
+  end)
+  return true
+end
+
+return Arrivals
