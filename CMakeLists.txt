@@ -21,7 +21,8 @@ if(RZ_SANITIZE)
 endif()
 
 include(cmake/libraries.cmake)
-pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET libsodium sqlite3 libuv libwebsockets jansson zlib)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET
+  libsodium sqlite3>=3.37 libuv libwebsockets jansson zlib)
 if(NOT LUA_INCDIR)
   pkg_get_variable(LUA_INCDIR lua5.4 includedir)
   set(LUA_INCDIR ${LUA_INCDIR}/lua5.4)

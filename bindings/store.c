@@ -178,7 +178,8 @@ static int store_backup(lua_State *L) {
   const char *path = check_path(L, 2);
   rz_status status = rz_store_commit(check_store(L));
   if (status != RZ_OK) return report(L, status, push_path(L, 1));
-  return report(L, rz_store_backup(check_store(L), path), path);
+  status = rz_store_backup(check_store(L), path);
+  return report(L, status, status == RZ_ERR_FORMAT ? push_path(L, 1) : path);
 }
 
 static int store_close(lua_State *L) {

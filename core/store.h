@@ -1,6 +1,7 @@
 /* A world's durable memory, in one SQLite file: items by id and part, records by space and key.
  *
  * Writes are staged in memory, where reads see them, until a commit applies all of them or none.
+ * Each row has a checksum, which is tested at opening, before a backup and when its value is read.
  * Calls that reach the file can fail with RZ_ERR_IO, RZ_ERR_FORMAT (damage), RZ_ERR_BUSY or
  * RZ_ERR_MEMORY; rz_store_error then says why, and the staged writes are kept. */
 #ifndef RZ_STORE_H
@@ -79,10 +80,11 @@ rz_status rz_store_seek_item(rz_store *store, rz_row *row);
 rz_status rz_store_last_id(rz_store *store, rz_row *row);
 
 /* Commits, then replaces `path`, whole or not at all, with a private copy that is itself a store.
- * RZ_ERR_RANGE if `path` is one of this store's own files. */
+ * RZ_ERR_RANGE if `path` is one of this store's own files, RZ_ERR_FORMAT if the store is damaged.
+ */
 rz_status rz_store_backup(rz_store *store, const char *path);
 
-/* Examines every page and index. */
+/* Examines every page, index and row. */
 rz_status rz_store_check(rz_store *store);
 
 #endif

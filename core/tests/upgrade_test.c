@@ -13,7 +13,8 @@
 
 #include "store.h"
 
-#define STEP "UPDATE records SET bytes = 'new';"
+#define STEP                                                                                       \
+  "UPDATE records SET bytes = x'6e6577', sum = checksum(space, key, x'6e6577');" /* new */
 
 static char folder[32], path[64], kept[64], error[RZ_STORE_ERROR_SIZE];
 static const rz_row GREETING = {.space = {"a", 1}, .key = {"b", 1}, .value = {"old", 3}};

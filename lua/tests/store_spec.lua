@@ -70,6 +70,21 @@ describe("a store", function()
     assert.equal(3, seen)
   end)
 
+  it("shows a walk through the items what has changed ahead of it", function()
+    for id = 1, 4 do
+      store:put_item(id, "", "old")
+    end
+    local seen = {}
+    for id, part, bytes in store:items() do
+      seen[#seen + 1] = id .. part .. bytes
+      if id == 2 and part == "" then
+        store:put_item(2, "a", "new")
+        store:drop_item(3)
+      end
+    end
+    assert.same({ "1old", "2old", "2anew", "4old" }, seen)
+  end)
+
   it("applies long runs of item rows in order, around other writes", function()
     for i = 1, 200 do
       store:put_item(i % 3, "", i == 200 and "" or tostring(i))
@@ -177,6 +192,20 @@ describe("a store", function()
     files.write(path, files.read(path):sub(1, 4096) .. ("?"):rep(3 * 4096))
     assert.matches("damaged", select(2, store:check()))
     assert.matches("cannot be read", select(2, pcall(store.items, store)))
+  end)
+
+  it("neither reads nor backs up a value whose bytes have changed", function()
+    store:put_item(1, "", "granite")
+    store:put("land", "tile", "meadow")
+    assert(store:commit())
+    reopen()
+    files.write(path, (files.read(path):gsub("granite", "granary"):gsub("meadow", "shadow")))
+    local damaged = "the file is damaged (a row does not match its checksum)"
+    assert.equal(path .. ": " .. damaged, select(2, store:backup(folder .. "/copy.db")))
+    assert.matches(damaged, select(2, core.store.copy(path, folder .. "/copy.db")), 1, true)
+    assert.is_nil(lfs.attributes(folder .. "/copy.db"))
+    assert.matches(damaged, select(2, pcall(store.get, store, "land", "tile")), 1, true)
+    assert.matches(damaged, select(2, pcall(store:items())), 1, true)
   end)
 
   it("backs itself up, but never onto itself", function()

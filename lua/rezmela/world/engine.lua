@@ -241,7 +241,7 @@ function Engine.open(folder, options)
   if ran and started then return self end
   self:abandon()
   if ran then return nil, refusal end
-  -- SQLite vouches for its pages, but not for the bytes that were put in them.
+  -- The store vouches for its bytes, but not that they made sense when they were put in.
   local text = "%s/world.db cannot be loaded and may be damaged (%s); nothing was changed"
   return nil, text:format(self.folder, started)
 end

@@ -1,0 +1,57 @@
+/* What the store's source files share. A call that fails leaves its cause in the store's `error`.
+ */
+#ifndef RZ_STORE_PRIVATE_H
+#define RZ_STORE_PRIVATE_H
+#include <sqlite3.h>
+
+#include "file.h"
+#include "stage.h"
+#include "store.h"
+
+#define WRONG_CHECKSUM "a row does not match its checksum"
+
+/* The prepared statements: one for each rz_store_action, and then these. */
+enum { GET = RZ_STORE_CLEAR + 1, SEEK_KEY, SEEK_ITEM, LAST_ID, PUT_ITEMS, STATEMENTS };
+
+struct rz_store {
+  sqlite3 *db;
+  sqlite3_stmt *statements[STATEMENTS];
+  sqlite3_stmt *reading; /* Owns the bytes that were handed out last. */
+  rz_stage stage;
+  size_t played; /* How much of the stage the open transaction holds. */
+  bool retrying;
+  const char *next_step; /* One more migration, or NULL. */
+  rz_lock lock;
+  char path[PATH_MAX], error[RZ_STORE_ERROR_SIZE];
+};
+
+/* store_sql.c */
+rz_status rz_db_fail(rz_store *store, rz_status status, const char *cause);
+rz_status rz_db_damaged(rz_store *store, const char *detail);
+rz_status rz_db_foreign(rz_store *store);
+rz_status rz_db_status(rz_store *store, int result); /* From one of SQLite's result codes. */
+rz_status rz_db_connect(rz_store *store, const char *path);
+rz_status rz_db_execute(rz_store *store, const char *sql);
+
+/* Runs a statement and keeps the text of its first result, or "" if it has none. */
+rz_status rz_db_ask(rz_store *store, const char *sql, char answer[RZ_STORE_ERROR_SIZE]);
+
+/* Changed pages leave the cache early only while a large commit or a backup runs. */
+void rz_db_set_spilling(rz_store *store, bool spilling);
+
+/* store.c */
+rz_status rz_db_prepare(rz_store *store);
+void rz_db_roll_back(rz_store *store); /* The stage is kept. */
+
+/* store_check.c */
+int32_t rz_row_checksum(const rz_row *row, bool by_id);
+int rz_db_define_checksum(sqlite3 *db); /* checksum(id or space, key, bytes), in SQL. */
+rz_status rz_db_examine(rz_store *store);
+
+/* store_open.c. Finds the file's format and examines it, without writing. */
+rz_status rz_db_recognize(rz_store *store, long *format);
+
+/* store_copy.c. Copies the last commit of a file that has been examined. */
+rz_status rz_db_copy(rz_store *store, const char *path);
+
+#endif
