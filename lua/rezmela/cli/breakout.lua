@@ -1,5 +1,6 @@
 ---`rezmela breakout`.
 local files = require("rezmela.files")
+local lfs = require("lfs")
 local reach = require("rezmela.cli.reach")
 
 ---@param team string
@@ -9,47 +10,93 @@ local function check_team(team)
   return require("rezmela.grid.rooms").check_team(team)
 end
 
----@param args table
+---@param teams string[]
 ---@param home string
----@return string[]? teams
----@return string? message
-local function teams_of(args, home)
-  if args.team and args.team[1] then return args.team end
-  local copy = home .. "/.teams"
-  files.remove(copy)
-  local message = select(2, require("rezmela.world.backup").restore(home .. "/.copy", copy))
-  local teams = message and {} or require("rezmela.grid.rooms").teams(copy .. "/world.db")
-  files.remove(copy)
+---@return string? fault
+local function find_fault(teams, home)
+  local seen = {}
   for _, team in ipairs(teams) do
-    message = message or select(2, check_team(team))
+    local folder = home .. "/" .. team
+    local fault = select(2, check_team(team))
+      or seen[team:lower()] and ('the team "%s" is named twice'):format(team)
+      or lfs.symlinkattributes(folder) and select(2, files.need_world(folder))
+    if fault then return fault end
+    seen[team:lower()] = true
   end
-  if teams[1] and not message then return teams end
-  return nil, message or "nobody is in a team; name the teams after the folder"
+  return not teams[1] and "nobody is in a team; name the teams after the folder" or nil
 end
 
+---Makes the missing rooms out of sight, and puts them in place only when all are whole.
 ---@param args table
 ---@param home string
+---@param made string[] Gets the folder of each new room.
 ---@return string[]? teams
 ---@return string? message
-local function make_rooms(args, home)
-  local archive, teams = home .. "/.copy", nil
-  local message = select(2, files.make_folder(home))
+local function make_rooms(args, home, made)
+  local rooms, draft = require("rezmela.grid.rooms"), home .. "/.draft"
+  local archive, teams, missing = draft .. "/.archive", args.team or {}, {}
+  files.remove(draft)
+  local message = select(2, files.make_folder(draft))
     or select(2, require("rezmela.cli.backup").run { dir = args.dir, file = archive })
-  if not message then
-    teams, message = teams_of(args, home)
+  if not (message or teams[1]) then
+    teams, message = rooms.teams(archive, draft .. "/.hall")
   end
-  for _, team in ipairs(teams or {}) do
-    local folder = home .. "/" .. team
-    if files.is_folder(folder) then
-      io.stderr:write(folder, " is served as it is; delete it to get a fresh copy\n")
+  message = message or find_fault(teams, home)
+  for _, team in ipairs(not message and teams or {}) do
+    if files.is_folder(home .. "/" .. team) then
+      io.stderr:write(home, "/", team, " is served as it is; delete it to get a fresh copy\n")
     else
-      message = message
-        or select(2, require("rezmela.grid.rooms").make(archive, folder, team, args))
+      missing[#missing + 1] = team
+      message = message or rooms.make(archive, draft .. "/" .. team, team, args)
     end
   end
-  os.remove(archive)
-  os.remove(home) -- Only an empty one goes.
+  for _, team in ipairs(missing) do
+    message = message or select(2, os.rename(draft .. "/" .. team, home .. "/" .. team))
+    if not message then made[#made + 1] = home .. "/" .. team end
+  end
+  files.remove(draft)
   return not message and teams or nil, message
+end
+
+---Serves all the rooms until a signal comes, or none. They have stopped when this returns.
+---@param children rezmela.grid.Children
+---@param args table
+---@param home string
+---@param teams string[]
+---@return string? failure
+local function serve_rooms(children, args, home, teams)
+  local _ <close> = children
+  local lines = {}
+  for i, team in ipairs(teams) do
+    local words = { home .. "/" .. team }
+    for _, option in ipairs { "grid", "host" } do
+      words[#words + 1] = args[option] and ("--%s=%s"):format(option, args[option])
+    end
+    local link = children:serve(words)
+    if not link then return ('the room of "%s" did not start, so none is served'):format(team) end
+    lines[i] = ("%s: %s\n"):format(team, link)
+  end
+  io.stdout:write(table.concat(lines)):flush()
+  children:await_signal()
+  return nil
+end
+
+---Removes the rooms that this run has made, but for any that somebody has been in meanwhile.
+---@param home string
+---@param made string[]
+---@return string outcome
+local function take_back(home, made)
+  local kept = {}
+  for _, folder in ipairs(made) do
+    if require("rezmela.grid.rooms").unused(folder) then
+      files.remove(folder)
+    else
+      kept[#kept + 1] = folder
+    end
+  end
+  lfs.rmdir(home) -- Only an empty one goes.
+  if not kept[1] then return "no room was made or removed" end
+  return "kept, since somebody may have worked there: " .. table.concat(kept, ", ")
 end
 
 ---@param args table
@@ -83,21 +130,11 @@ return {
     local message = select(2, files.need_world(args.dir)) or lacks_grid(args)
     if message then return nil, message end
     local home = files.absolute(args.dir):gsub("/%.$", "") .. "-breakouts"
-    local teams, cause = make_rooms(args, home)
-    if not teams then return nil, cause end
-    local children <close> = require("rezmela.grid.children").new()
-    for _, team in ipairs(teams) do
-      local words = { home .. "/" .. team }
-      for _, option in ipairs { "grid", "host" } do
-        words[#words + 1] = args[option] and ("--%s=%s"):format(option, args[option])
-      end
-      local link = children:serve(words)
-      if not link then
-        return nil, ('the room of "%s" did not start, so none is served'):format(team)
-      end
-      io.stdout:write(team, ": ", link, "\n"):flush()
-    end
-    children:await_signal()
-    return true
+    -- From here on a signal waits, so that Ctrl-C cannot leave half a copy.
+    local children, made = require("rezmela.grid.children").new(), {}
+    local teams, failure = make_rooms(args, home, made)
+    if teams then failure = serve_rooms(children, args, home, teams) end
+    if not failure then return true end
+    return nil, failure .. "; " .. take_back(home, made)
   end,
 }

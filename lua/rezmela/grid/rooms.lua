@@ -27,16 +27,23 @@ function rooms.check_team(team)
 end
 
 ---The teams of the people whose passes still work.
----@param database string The path of a copy.
----@return string[]
-function rooms.teams(database)
-  local store <close> = assert(core.store.open(database))
+---@param archive string A backup of the world.
+---@param folder string A new one to unpack it in.
+---@return string[]? teams
+---@return string? message
+function rooms.teams(archive, folder)
+  local store, message = nil, select(2, backup.restore(archive, folder))
+  if not message then
+    store, message = core.store.open(folder .. "/world.db")
+  end
+  if not store then return nil, message end
   local teams, seen = {}, {}
   for _, row in remembered.each(store) do
     if row.team and not seen[row.team] and (row.expires or 0) > os.time() then
       teams[#teams + 1], seen[row.team] = row.team, true
     end
   end
+  store:close()
   table.sort(teams)
   return teams
 end
@@ -80,21 +87,22 @@ local function set_apart(folder, team, wanted)
     or select(2, files.write(folder .. "/Regions.ini", text --[[@as string]], true))
 end
 
----Makes a room whole or not at all.
+---Makes a room in a new folder, which the caller removes if this fails.
 ---@param archive string A backup of the world.
 ---@param folder string
 ---@param team string
 ---@param wanted { region?: string }
----@return true? ok
----@return string? message
+---@return string? failure
 function rooms.make(archive, folder, team, wanted)
-  local draft = folder:match("^.*/") .. ".draft"
-  files.remove(draft)
-  local message = select(2, backup.restore(archive, draft))
-    or set_apart(draft, team, wanted)
-    or select(2, os.rename(draft, folder))
-  files.remove(draft)
-  return not message or nil, message
+  return select(2, backup.restore(archive, folder)) or set_apart(folder, team, wanted)
+end
+
+---Whether a room is certainly as it was made: no server has it open, and nobody has been in it.
+---@param folder string
+---@return boolean
+function rooms.unused(folder)
+  local store <close> = core.store.open(folder .. "/world.db")
+  return store ~= nil and remembered.each(store)() == nil
 end
 
 return rooms

@@ -16,6 +16,15 @@ local function press(person, name)
   person:send { t = "touch", item = person:find(name).id }
 end
 
+local function entries(folder)
+  local names = {}
+  for name in lfs.dir(folder) do
+    names[#names + 1] = not name:find("^%.%.?$") and name or nil
+  end
+  table.sort(names)
+  return names
+end
+
 -- Stops the command as Ctrl-C would, since killing it would leave its children.
 local function stopping(process)
   return setmetatable({}, {
@@ -98,6 +107,53 @@ describe("rezmela breakout", function()
     assert.matches("the rooms need a grid", errors("Red"))
     assert.matches("nobody is in a team", errors("--grid", url))
     assert.matches("must suit a folder", errors("../Red", "--grid", url))
+    assert.matches('"red" is named twice', errors("Red", "red", "--grid", url))
     assert.is_nil(lfs.attributes(folder .. "-breakouts"))
+    files.write(folder .. "-breakouts/Blue/notes.txt", "Mine")
+    assert.matches("Blue is not a world", errors("Red", "Blue", "--grid", url))
+    assert.same({ "Blue" }, entries(folder .. "-breakouts"))
+  end)
+
+  it("takes back its new rooms if one does not start, but none that has been used", function()
+    local school <close> = grid.new()
+    local hall, rival = grid.world("Hall", "1,1"), school:region("Hall (Blue)", "9,9")
+    local home = hall .. "-breakouts"
+    local function start(...)
+      local argv = { served.COMMAND, "breakout", hall, "--grid", school.url, ... }
+      local command = client.spawn(argv)
+      school:keep(stopping(command))
+      return command
+    end
+    local command = start("Red", "Blue")
+    assert.same({ "", 1 }, { command:read_all(), command:wait() })
+    assert.matches('is taken.*"Blue" did not start.*no room was made or removed', command:stderr())
+    assert.is_nil(lfs.attributes(home))
+
+    command = start("Red")
+    assert(command:read_line())
+    served.rezmela("console", home .. "/Red", "-e", 'world:rez("Rock", { pos = vec(9, 9, 21) })')
+    command:kill()
+    assert.equal(0, command:wait())
+    -- An old room that waits for NATS holds the command up, while a visitor finds the new one.
+    local line, ini = school:proxy(), home .. "/Red/Regions.ini"
+    files.write(ini, files.read(ini) .. "Grid = " .. line.url .. "\n")
+    files.write(
+      hall .. "/Regions.ini",
+      files.read(hall .. "/Regions.ini") .. "Grid = " .. school.url
+    )
+    line.delay = math.huge
+    command = client.spawn { served.COMMAND, "breakout", hall, "Green", "Red", "Gold", "Blue" }
+    school:keep(stopping(command))
+    grid.await_listed(rival, "Hall (Blue):0 Hall (Green):0")
+    local port = rival:console("print(world.grid:regions()[2].url)"):match(":(%d+)/")
+    local green =
+      setmetatable({ port = tonumber(port), people = rival.people }, getmetatable(rival))
+    assert.truthy(grid.go(rival:enter(rival.owner), "Hall (Green)", green).latest.welcome)
+    line:mend()
+    assert.equal(1, command:wait())
+    assert.matches("somebody may have worked there: [^,]*/Green\n", command:stderr())
+    assert.same({ "Green", "Red" }, entries(home))
+    local count = 'print(#world:items { name = "Rock" })'
+    assert.equal("1", school:serve(home .. "/Red"):console(count))
   end)
 end)
