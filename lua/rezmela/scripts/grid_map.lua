@@ -70,7 +70,7 @@ local function watch()
 end
 
 function on.start()
-  self:set { Dock = "drawer", Title = "Regions", Icon = "globe", Order = 50, Scroll = true }
+  self:set { Dock = "drawer", Title = "Regions", Icon = "signpost", Order = 50, Scroll = true }
   for _, part in ipairs {
     { name = "breakouts", able = "Panel", audience = "builder", scripts = { "breakouts" } },
     { able = "Label", Look = "hint", Text = "Click a region to go there." },

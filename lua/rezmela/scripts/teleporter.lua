@@ -2,6 +2,9 @@
 local ABOVE_HEAD = vec(0, 0, 2.8)
 local SEARCH_RADIUS, SEARCH_STEP = 30, 2 -- Metres.
 local STEP_OVER, ELBOW_ROOM = 1, 0.5 -- Metres.
+local LANDMARK = 3 -- Metres across. What is smaller may be there to be found, and is not shown.
+local MOST_OUTLINES, MOST_EXAMINED = 300, 2000
+local SOLID, FLAT = "#7c2d12", "#475569"
 
 local function is_inside(item, point)
   local bounds, scale = item.bounds, item.scale
@@ -26,7 +29,7 @@ local function is_clear(point, items)
   return true
 end
 
--- A visitor's map shows no buildings, so a click may well fall inside one.
+-- A click may well fall inside a building.
 local function landing_near(pos)
   local wanted = on_surface(pos.x, pos.y)
   local items = world:items { near = wanted, radius = SEARCH_RADIUS }
@@ -50,6 +53,34 @@ local function leave_way_back(trip)
     scripts = { "teleport_return" },
     param = trip,
   }
+end
+
+local function outline_of(item)
+  local bounds, scale = item.bounds, item.scale
+  if not bounds or item.audience then return nil end
+  local min, max, turn = bounds.min * scale, bounds.max * scale, vec(0, 0, item.rot.z)
+  if math.max(max.x - min.x, max.y - min.y) < LANDMARK then return nil end
+  local points = { min, vec(max.x, min.y), max, vec(min.x, max.y) }
+  for i, corner in ipairs(points) do
+    points[i] = item.pos + corner:rotated(turn)
+  end
+  return { points = points, closed = true, color = max.z > STEP_OVER and SOLID or FLAT }
+end
+
+-- The search widens step by step, so that in a crowded world it ends with what is near.
+local function outlines_around(pos)
+  local outlines, seen, count, radius = {}, {}, 0, 16
+  local reach = state.board.size:length() + pos:distance(state.board.origin)
+  while radius < reach do
+    radius = radius * 1.5
+    for _, item in ipairs(world:items { near = pos, radius = radius }) do
+      if #outlines == MOST_OUTLINES or count == MOST_EXAMINED then return outlines end
+      if not seen[item] then
+        seen[item], count, outlines[#outlines + 1] = true, count + 1, outline_of(item)
+      end
+    end
+  end
+  return outlines
 end
 
 function on.rez(board)
@@ -76,6 +107,10 @@ end
 
 function on.touch(touch)
   local visitor, pos = touch.visitor, touch.pos
+  if touch.item == self and visitor.role == "visitor" then
+    local outlines = touch.value == true and outlines_around(visitor.pos) or nil
+    return self:part("teleport map"):set("Overlays", outlines, visitor)
+  end
   if touch.part ~= "teleport map" or touch.action ~= "click" or not pos then return end
   if visitor.frozen or not visitor.can_teleport then
     return visitor:tell("You cannot teleport just now.", "warning")

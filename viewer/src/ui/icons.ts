@@ -77,6 +77,7 @@ const ICONS = new Map<string, lucide.IconNode>([
   ["shield", lucide.Shield],
   ["shrink", lucide.Minimize2],
   ["sidebar", lucide.PanelLeft],
+  ["signpost", lucide.Signpost],
   ["smooth", lucide.Spline],
   ["split", lucide.Columns2],
   ["stop", lucide.Square],
