@@ -19,6 +19,12 @@ stage_c() {
 stage_sanitize() {
   JOBS=1 compile build/sanitize -DRZ_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
   ctest --test-dir build/sanitize --output-on-failure --no-tests=error
+  # Lua itself is not built with the sanitizers. The programs that the spec starts do without them.
+  LD_PRELOAD=$(cc -print-file-name=libasan.so) lua5.4 \
+    -e 'require("luv").os_unsetenv("LD_PRELOAD")' \
+    -e 'package.preload["rezmela.nats"] =
+      assert(package.loadlib("build/sanitize/lib/rezmela/nats.so", "luaopen_rezmela_nats"))' \
+    "$(command -v busted)" --ignore-lua lua/tests/grid/courier_spec.lua
 }
 
 stage_specs() {

@@ -33,8 +33,9 @@ function Courier:close() end
 
 ---@class rezmela.NatsSettings
 ---@field servers string Addresses, with commas between.
----@field credentials? string The rest are paths.
----@field authority? string
+---@field jwt? string A user's.
+---@field seed? string Of that user's key.
+---@field authority? string The rest are paths.
 ---@field certificate? string
 ---@field key? string
 

@@ -181,9 +181,23 @@ static natsStatus set_servers(natsOptions *options, const char *list) {
   return status;
 }
 
-static natsStatus configure(natsOptions *options, char *const *settings) {
+static natsStatus give_jwt(char **jwt, char **error, void *held) {
+  (void)error;
+  const rz_courier *courier = held;
+  *jwt = strdup(courier->settings[RZ_COURIER_JWT]);
+  return *jwt ? NATS_OK : NATS_NO_MEMORY;
+}
+
+static natsStatus sign(char **error, unsigned char **signature, int *size, const char *nonce,
+                       void *held) {
+  (void)error;
+  const rz_courier *courier = held;
+  return nats_Sign(courier->settings[RZ_COURIER_SEED], nonce, signature, size);
+}
+
+static natsStatus configure(natsOptions *options, rz_courier *courier) {
+  char *const *settings = courier->settings;
   const char *servers = settings[RZ_COURIER_SERVERS], *authority = settings[RZ_COURIER_AUTHORITY];
-  const char *credentials = settings[RZ_COURIER_CREDENTIALS];
   const char *certificate = settings[RZ_COURIER_CERTIFICATE];
   natsOptions_SetTimeout(options, PATIENCE_MS);
   natsOptions_SetWriteDeadline(options, PATIENCE_MS);
@@ -201,8 +215,8 @@ static natsStatus configure(natsOptions *options, char *const *settings) {
     status = natsOptions_LoadCATrustedCertificates(options, authority);
   if (status == NATS_OK && *certificate)
     status = natsOptions_LoadCertificatesChain(options, certificate, settings[RZ_COURIER_KEY]);
-  if (status == NATS_OK && *credentials)
-    status = natsOptions_SetUserCredentialsFromFiles(options, credentials, NULL);
+  if (status == NATS_OK && *settings[RZ_COURIER_JWT])
+    status = natsOptions_SetUserCredentialsCallbacks(options, give_jwt, courier, sign, courier);
   return status;
 }
 
@@ -210,7 +224,7 @@ static natsStatus configure(natsOptions *options, char *const *settings) {
 static void connect_once(rz_courier *courier) {
   natsOptions *options = NULL;
   natsStatus status = natsOptions_Create(&options);
-  if (status == NATS_OK) status = configure(options, courier->settings);
+  if (status == NATS_OK) status = configure(options, courier);
   if (status == NATS_OK) status = natsConnection_Connect(&courier->connection, options);
   natsOptions_Destroy(options);
   if (status == NATS_OK) return;

@@ -29,9 +29,10 @@ typedef struct rz_letter {
 
 /* An empty text is not used. None of them ever appears in a letter. */
 enum {
-  RZ_COURIER_SERVERS,     /* Addresses with commas between. */
-  RZ_COURIER_CREDENTIALS, /* The rest are paths. */
-  RZ_COURIER_AUTHORITY,
+  RZ_COURIER_SERVERS, /* Addresses with commas between. */
+  RZ_COURIER_JWT,     /* A user's, with the seed of their key. */
+  RZ_COURIER_SEED,
+  RZ_COURIER_AUTHORITY, /* The rest are paths. */
   RZ_COURIER_CERTIFICATE,
   RZ_COURIER_KEY,
   RZ_COURIER_SETTINGS

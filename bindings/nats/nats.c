@@ -42,8 +42,8 @@ static int courier_take(lua_State *L) {
 }
 
 static int nats_connect(lua_State *L) {
-  static const char *const NAMES[RZ_COURIER_SETTINGS] = {"servers", "credentials", "authority",
-                                                         "certificate", "key"};
+  static const char *const NAMES[RZ_COURIER_SETTINGS] = {"servers",   "jwt",         "seed",
+                                                         "authority", "certificate", "key"};
   const char *settings[RZ_COURIER_SETTINGS];
   luaL_checktype(L, 1, LUA_TTABLE);
   for (int i = 0; i < RZ_COURIER_SETTINGS; i++) {

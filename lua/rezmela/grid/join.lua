@@ -11,7 +11,17 @@ local FILES = {
   key = "GridKey",
 }
 
+local MAX_FILE = 1 << 20 -- Bytes.
 local PATIENCE = 10 -- Seconds for which a start waits to be refused.
+
+---libnats reads such a file only if its lines end as on Unix, and does not say what is wrong.
+---@param text string
+---@return string? jwt
+---@return string? seed
+local function credentials_of(text)
+  local seed = text:match("BEGIN USER NKEY SEED%-+%s+(%w+)")
+  return seed and text:match("BEGIN NATS USER JWT%-+%s+(%w[%w._-]+)"), seed
+end
 
 ---The messages never quote the addresses, which may hold a password.
 ---@param engine rezmela.Engine
@@ -29,7 +39,14 @@ local function settings_of(engine, servers)
   for field, key in pairs(FILES) do
     local path = engine.config.settings[key]
     settings[field] = path and (path:find("^/") and path or engine.folder .. "/" .. path)
-    local message = path and select(2, files.read(settings[field]))
+    local text, message = nil, nil
+    if path then
+      text, message = files.read(settings[field], MAX_FILE)
+    end
+    if text and field == "credentials" then
+      settings.jwt, settings.seed = credentials_of(text)
+      message = not settings.jwt and settings[field] .. " is not a user's .creds file" or nil
+    end
     if message then return nil, ("%s: %s"):format(key, message) end
   end
   if (settings.certificate == nil) ~= (settings.key == nil) then

@@ -1,6 +1,7 @@
 local client = require("tests.support.client")
 local files = require("tests.support.files")
 local grid = require("tests.support.grid")
+local operator = require("tests.support.operator")
 local served = require("tests.support.served")
 local wire = require("rezmela.grid.wire")
 
@@ -148,6 +149,30 @@ describe("joining a grid", function()
     local log = school:keep(served.start(folder)).process:stderr()
     assert.matches("joined the grid", log)
     assert.is_nil((wrong .. malformed):find("barley") or log:find("sesame"))
+  end)
+
+  it("logs in with a .creds file that allows only the documented subjects", function()
+    local subjects = { "rezmela.>", "$KV.rezmela.>", "$JS.API.STREAM.>" }
+    local path, config, creds = files.scratch() .. "/nats.conf", operator.new(subjects)
+    files.write(path, config)
+    local school <close> = grid.new("-c", path)
+    local function world(name, location, text)
+      local options = { keys = "GridCredentials = own.creds", files = { ["own.creds"] = text } }
+      return grid.world(name, location, options)
+    end
+    local hall = school:serve(world("Hall", "1,1", creds))
+    local farm = school:serve(world("Farm", "2,1", "\u{FEFF}" .. creds:gsub("\n", " \r\n")))
+    assert.equal("Owner", grid.go(hall:enter(hall.owner), "Farm", farm).latest.you.name)
+    assert.is_nil(school.nats.process:stderr():find("Violation"))
+
+    for _, folder in ipairs {
+      world("Shed", "5,5", select(2, operator.new(subjects))),
+      grid.world("Shed", "5,5"),
+    } do
+      assert.matches("with these settings: Authentication", refusal(folder, school.url))
+    end
+    local cut_short = world("Shed", "5,5", creds:sub(1, 99))
+    assert.matches("own.creds is not a user's .creds file", refusal(cut_short, school.url))
   end)
 
   it("speaks TLS with certificates on both sides, and refuses a server it cannot verify", function()
