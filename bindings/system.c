@@ -108,22 +108,33 @@ static int system_address(lua_State *L) {
   return 1;
 }
 
-static int system_give_back(lua_State *L) {
-  lua_gc(L, LUA_GCCOLLECT);
+static int system_trim(lua_State *L) {
+  (void)L;
 #ifdef __GLIBC__
   malloc_trim(0); /* By itself, glibc returns only what is free at the end of its heap. */
 #endif
   return 0;
 }
 
+static int system_give_back(lua_State *L) {
+  lua_gc(L, LUA_GCCOLLECT);
+  return system_trim(L);
+}
+
 int rz_open_system(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"now", system_now},           {"cpu", system_cpu},
-      {"pid", system_pid},           {"random", system_random},
-      {"resident", system_resident}, {"hash", system_hash},
-      {"base64", system_base64},     {"unbase64", system_unbase64},
-      {"gzip", system_gzip},         {"give_back", system_give_back},
-      {"address", system_address},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"now", system_now},
+                                       {"cpu", system_cpu},
+                                       {"pid", system_pid},
+                                       {"random", system_random},
+                                       {"resident", system_resident},
+                                       {"hash", system_hash},
+                                       {"base64", system_base64},
+                                       {"unbase64", system_unbase64},
+                                       {"gzip", system_gzip},
+                                       {"trim", system_trim},
+                                       {"give_back", system_give_back},
+                                       {"address", system_address},
+                                       {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
   luaL_newlib(L, functions);
   return 1;

@@ -13,8 +13,9 @@ local STEP = 0.25 -- Seconds.
 local WITNESSES = 12 -- So many are builders, and keep a whole picture; the others only read.
 local SAMPLES = 40
 local DESCRIPTOR_SLACK = 8
----Resident memory includes what malloc keeps free, which comes and goes by several megabytes.
-local MEMORY_SLACK = { lua = 1.1, resident = 1.25 }
+local MEMORY_SLACK = 1.1
+local CLASS, CLASS_SECONDS = 40, 5 -- So many arrive at once, and must all see the world so soon.
+local DELAY_SECONDS = 0.1 -- For the median answer while somebody is stalled.
 
 ---@class soak.Crowd
 ---@field host soak.Host
@@ -25,6 +26,7 @@ local MEMORY_SLACK = { lua = 1.1, resident = 1.25 }
 ---@field longest_stall number
 ---@field joins integer
 ---@field stalls integer
+---@field delays number[] Seconds from a touch to its answer, while somebody else was stalled.
 local Crowd = {}
 Crowd.__index = Crowd
 
@@ -69,12 +71,35 @@ function Crowd:act()
   end
 end
 
+---@return number seconds Until the last of them has its whole zone.
+function Crowd:enter_together(count)
+  local began = now()
+  for index = 1, count do
+    self:enter(index)
+  end
+  for _, visitor in ipairs(self) do
+    self.host:await("zone", function()
+      return visitor:read() and visitor.synced
+    end)
+  end
+  return now() - began
+end
+
+function Crowd:touch()
+  local began, visitor = now(), self.ledger.visitor
+  self.ledger:touch()
+  self.host:await("answer", function()
+    return visitor:read() and visitor.acked == visitor.sent
+  end)
+  if next(self.wakes) then table.insert(self.delays, now() - began) end
+end
+
 ---@param step integer
 function Crowd:step(step)
   local ledger, deadline = self.ledger, now() + STEP
   self:act()
   if step % 20 == 0 then site.edit_script(ledger.folder) end
-  if step % 2 == 0 then ledger:touch() end
+  if step % 2 == 0 then self:touch() end
   if step % 4 == 0 and ledger:begin(self.host) then ledger:finish(self.host) end
   client.await(function() end, math.max(0, deadline - now()))
   self:read()
@@ -141,12 +166,14 @@ return function(run)
   ledger:audit(host)
   local crowd <close> = setmetatable({ host = host, ledger = ledger, wakes = {} }, Crowd)
   crowd.joins, crowd.stalls, crowd.longest_stall = 0, 0, math.min(seconds, 90)
-  crowd.tokens = {}
+  crowd.tokens, crowd.delays = {}, {}
   for _, role in ipairs { "builder", "visitor" } do
     crowd.tokens[role] =
       host:run(("print((world.auth:issue { role = %q }))"):format(role)):match("%S+")
   end
-  for index = 1, size do
+  local arrival = crowd:enter_together(math.min(size, CLASS))
+  run.report(("%d visitors arrive at once"):format(#crowd), "All see the world in %.2f s", arrival)
+  for index = #crowd + 1, size do
     crowd:enter(index)
   end
   local samples, began, step = {}, now(), 0
@@ -164,7 +191,7 @@ return function(run)
     local early, late = quarter(samples, 2, measure), quarter(samples, 4, measure)
     -- A short run is over before the caches have filled.
     local most = measure == "descriptors" and early + DESCRIPTOR_SLACK
-      or early * (run.short and 2 or MEMORY_SLACK[measure])
+      or early * (run.short and 2 or MEMORY_SLACK)
     figures[#figures + 1], figures[#figures + 2], flat = early, late, flat and late <= most
   end
   local title = "%d visitors: %d arrivals, %d stalls and %d edits"
@@ -174,5 +201,17 @@ return function(run)
       .. "descriptors %d to %d",
     table.unpack(figures)
   )
+  local delays = crowd.delays
+  table.sort(delays)
+  local median = delays[(#delays + 1) // 2] or 0
+  run.report(
+    ("%d touches meanwhile, with others stalled"):format(#delays),
+    "Saved and answered in %.0f ms at the median, and %.0f ms at most",
+    1000 * median,
+    1000 * (delays[#delays] or 0)
+  )
   assert(flat, "the server grew")
+  if run.short then return end -- It shares the processor with the other checks.
+  assert(arrival <= CLASS_SECONDS, "the class was slow to arrive")
+  assert(delays[1] and median <= DELAY_SECONDS, "a stalled visitor held up the others")
 end

@@ -6,7 +6,8 @@
 ---@field pid fun(): integer
 ---@field address fun(): string? The first IPv4 address of this machine that others can reach.
 ---@field resident fun(): integer Bytes of this process that are in memory.
----@field give_back fun() Collects garbage, and returns the memory that is free to the system.
+---@field trim fun() Returns the memory that is free to the system.
+---@field give_back fun() Collects garbage, and then trims.
 ---@field random fun(size: integer): string Bytes fit for a secret.
 ---@field hash fun(bytes: string): string The first 16 hexadecimal digits of BLAKE2b-256.
 ---@field base64 fun(bytes: string): string The standard alphabet, with padding.

@@ -22,6 +22,7 @@ local TICK, now = Engine.TICK, core.system.now
 ---@field last_tick number Wall time.
 ---@field next_tick number
 ---@field next_retry number When to try a failed commit again.
+---@field next_trim number
 ---@field frames { count: integer, seconds: number, longest: number }
 local Server = {}
 Server.__index = Server
@@ -35,6 +36,7 @@ Server.__index = Server
 ---@field close fun(self)
 
 local RETRY_PERIOD = 0.5
+local TRIM_PERIOD = 2
 local FAREWELL = 1 -- Seconds for the last messages to leave.
 
 ---@param engine rezmela.Engine
@@ -82,6 +84,7 @@ function Server.new(engine, options)
     last_tick = now(),
     next_tick = now() + TICK,
     next_retry = 0,
+    next_trim = now() + TRIM_PERIOD,
     frames = { count = 0, seconds = 0, longest = 0 },
   }, Server)
   self.routes = Routes.new(self)
@@ -183,6 +186,10 @@ function Server:frame()
   if start >= self.next_tick then self:try(self.tick, self, start) end
   self:try(engine.settle, engine)
   self:try(self.commit, self)
+  if start >= self.next_trim then -- Or the output of one busy moment would stay resident for good.
+    self.next_trim = start + TRIM_PERIOD
+    core.system.trim()
+  end
 
   local frames, took = self.frames, now() - start
   frames.count, frames.seconds = frames.count + 1, frames.seconds + took
