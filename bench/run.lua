@@ -16,6 +16,7 @@ local ROWS = {
   { "visitors", 200, 600 },
   { "frames", 10000, 100000 },
   { "grid", 20 },
+  { "outage", 20 },
   { "viewer", 10000 },
 }
 

@@ -50,9 +50,7 @@ describe("rezmela breakout", function()
     for _, team in ipairs { "Blue", "Red" } do
       local port =
         assert(command:read_line(), command:stderr()):match("^" .. team .. ": .*:(%d+)/#")
-      local room =
-        { folder = hall.folder .. "-breakouts/" .. team, port = tonumber(port), people = {} }
-      rooms[team] = setmetatable(room, getmetatable(hall))
+      rooms[team] = served.at(tonumber(port), hall.folder .. "-breakouts/" .. team)
     end
     assert.equal(
       "Hall (Red)\t1",
@@ -146,8 +144,7 @@ describe("rezmela breakout", function()
     school:keep(stopping(command))
     grid.await_listed(rival, "Hall (Blue):0 Hall (Green):0")
     local port = rival:console("print(world.grid:regions()[2].url)"):match(":(%d+)/")
-    local green =
-      setmetatable({ port = tonumber(port), people = rival.people }, getmetatable(rival))
+    local green = served.at(tonumber(port))
     assert.truthy(grid.go(rival:enter(rival.owner), "Hall (Green)", green).latest.welcome)
     line:mend()
     assert.equal(1, command:wait())

@@ -179,6 +179,11 @@ function Server:__close()
   self.process:close()
 end
 
+-- A world that something else has started.
+function served.at(port, folder)
+  return setmetatable({ port = port, folder = folder, people = {} }, Server)
+end
+
 -- Waits for the link of a process that serves `folder`.
 function served.watch(folder, process)
   local link = process:read_line(30) or error("no link: " .. process:stderr())
