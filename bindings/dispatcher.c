@@ -179,6 +179,9 @@ static int dispatcher_new(lua_State *L) {
   lua_pushliteral(L, "state");
   lua_pushliteral(L, "message");
   lua_pushliteral(L, "heartbeat");
+  lua_pushliteral(L, "rez");
+  lua_pushliteral(L, "start");
+  lua_pushliteral(L, "name");
   lua_pushcclosure(L, open_functions, RZ_UPVALUES);
   lua_call(L, 0, 1);
   return 1;

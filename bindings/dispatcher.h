@@ -21,7 +21,10 @@
 #define RZ_KEY_STATE lua_upvalueindex(5)
 #define RZ_KEY_MESSAGE lua_upvalueindex(6)
 #define RZ_KEY_HEARTBEAT lua_upvalueindex(7)
-enum { RZ_UPVALUES = 7 };
+#define RZ_KEY_REZ lua_upvalueindex(8)
+#define RZ_KEY_START lua_upvalueindex(9)
+#define RZ_KEY_NAME lua_upvalueindex(10)
+enum { RZ_UPVALUES = 10 };
 
 #define RZ_CONTAINER(pointer, type, field) ((type *)((char *)(pointer)-offsetof(type, field)))
 
@@ -150,7 +153,6 @@ extern const luaL_Reg rz_handle_functions[], rz_handle_readers[];
 rz_handle *rz_test_handle(lua_State *L, int index);
 rz_handle *rz_check_handle(lua_State *L, int index);
 rz_extras *rz_extras_of(lua_State *L, rz_handle *handle);
-void rz_set_payer(lua_State *L, rz_handle *handle, rz_handle *payer);
 void rz_keep_for_message(lua_State *L, int index); /* The handle there outlives the next post. */
 void rz_release_later(lua_State *L, rz_handle *handle, rz_script *script);
 void rz_release_due(lua_State *L);
@@ -194,6 +196,7 @@ void rz_end_timers(lua_State *L, rz_script *script, uint32_t kept_generation);
 
 /* dispatcher_saving.c */
 extern const luaL_Reg rz_saving_functions[];
+void rz_keep(lua_State *L, rz_dispatcher *dispatcher, rz_script *script); /* Saves it this frame. */
 void rz_note_change(lua_State *L, rz_dispatcher *dispatcher, rz_script *script);
 double rz_until_save(const rz_dispatcher *dispatcher); /* Microseconds; may be infinite. */
 

@@ -144,6 +144,28 @@ static int emit(lua_State *L) {
   return conclude(L, all_ok, top + 2);
 }
 
+/* greet(scripts, param) has the listed scripts saved in this frame, and calls on.rez(param) in each
+ * and then on.start() in each. */
+static int greet(lua_State *L) {
+  enum { SCRIPTS = 1, EVENT, PARAM };
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  luaL_checktype(L, SCRIPTS, LUA_TTABLE);
+  lua_settop(L, 2);
+  lua_pushvalue(L, 2);
+  for (int top = PARAM; top >= EVENT; top--) {
+    lua_copy(L, top == PARAM ? RZ_KEY_REZ : RZ_KEY_START, EVENT);
+    lua_settop(L, top);
+    lua_pushcfunction(L, rz_guard_locate);
+    for (lua_Integer i = 1; lua_rawgeti(L, SCRIPTS, i) != LUA_TNIL; i++) {
+      rz_script *script = rz_check_script(L, -1);
+      rz_keep(L, dispatcher, script);
+      call_event(L, dispatcher, script, top);
+      lua_settop(L, top + 1);
+    }
+  }
+  return 0;
+}
+
 static int handles(lua_State *L) {
   rz_script *script = rz_check_handle(L, 1)->scripts;
   luaL_checkstring(L, 2);
@@ -246,6 +268,7 @@ static int charge_log(lua_State *L) {
 
 const luaL_Reg rz_call_functions[] = {{"call", call_script},
                                       {"emit", emit},
+{"greet", greet},
                                       {"handles", handles},
                                       {"protect", protect},
                                       {"unguarded", unguarded},

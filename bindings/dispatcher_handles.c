@@ -1,9 +1,10 @@
 /* Handles: what scripts know as items and visitors. Their classes, poses, linksets and lifetime. */
-#include <endian.h>
 #include <math.h>
 #include <string.h>
 
 #include "dispatcher.h"
+#include "rotation.h"
+#include "vec.h"
 
 typedef struct release {
   uint64_t after; /* The number of the last message that may point at it. */
@@ -90,19 +91,6 @@ void rz_keep_for_message(lua_State *L, int index) {
   handle->pins++;
 }
 
-void rz_set_payer(lua_State *L, rz_handle *handle, rz_handle *payer) {
-  payer = payer->payer;
-  if (handle->payer != handle || payer == handle || !payer->slot) return;
-  rz_extras *account = rz_extras_of(L, payer);
-  account->items++;
-  if (handle->extras) {
-    account->timers += handle->extras->timers;
-    account->kilobytes += handle->extras->kilobytes;
-  }
-  payer->pins++;
-  handle->payer = payer;
-}
-
 /* Upvalues: the built-in methods, the class's methods, and its `get`. */
 static int handle_index(lua_State *L) {
   lua_pushvalue(L, 2);
@@ -158,23 +146,23 @@ static int new_class(lua_State *L) {
   return 1;
 }
 
+/* handle(class, id, record [, stored, position, euler_degrees]) */
 static int new_handle(lua_State *L) {
-  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
-  luaL_checktype(L, 1, LUA_TTABLE);
-  lua_Integer id = luaL_checkinteger(L, 2);
-  luaL_checkany(L, 3);
-  int slot;
-  rz_handle *handle = rz_new_anchored(L, sizeof *handle, 1, &slot);
-  *handle = (rz_handle){.tag = RZ_HANDLE_TAG,
-                        .slot = slot,
-                        .dispatcher = dispatcher,
-                        .payer = handle,
-                        .pins = 1,
-                        .id = id,
-                        .pose[6] = 1};
-  lua_pushvalue(L, 3);
+  enum { CLASS = 1, ID, RECORD, STORED, POSITION, DEGREES };
+  rz_handle made = {.tag = RZ_HANDLE_TAG, .dispatcher = rz_dispatcher_of(L), .pins = 1};
+  luaL_checktype(L, CLASS, LUA_TTABLE);
+  made.id = luaL_checkinteger(L, ID);
+  made.stored = lua_toboolean(L, STORED);
+  made.pose[6] = 1;
+  if (lua_toboolean(L, POSITION)) memcpy(made.pose, rz_check_vec(L, POSITION), 3 * sizeof(double));
+  if (lua_toboolean(L, DEGREES)) rz_rotation_from_euler(rz_check_vec(L, DEGREES), made.pose + 3);
+  for (int i = 3; i < 7; i++) made.pose[i] += 0.0; /* Turns -0 into 0. */
+  lua_settop(L, RECORD);
+  made.payer = rz_new_anchored(L, sizeof made, 1, &made.slot);
+  *made.payer = made;
+  lua_pushvalue(L, RECORD);
   lua_setiuservalue(L, -2, 1);
-  lua_pushvalue(L, 1);
+  lua_pushvalue(L, CLASS);
   lua_setmetatable(L, -2);
   return 1;
 }
@@ -233,7 +221,16 @@ static int retire(lua_State *L) {
 }
 
 static int set_payer(lua_State *L) {
-  rz_set_payer(L, check_live(L, 1), rz_check_handle(L, 2));
+  rz_handle *handle = check_live(L, 1), *payer = rz_check_handle(L, 2)->payer;
+  if (handle->payer != handle || payer == handle || !payer->slot) return 0;
+  rz_extras *account = rz_extras_of(L, payer);
+  account->items++;
+  if (handle->extras) {
+    account->timers += handle->extras->timers;
+    account->kilobytes += handle->extras->kilobytes;
+  }
+  payer->pins++;
+  handle->payer = payer;
   return 0;
 }
 
@@ -258,20 +255,9 @@ static int pose(lua_State *L) {
   return 7;
 }
 
-/* As string.pack("<ddddddd", pose(handle)), but quicker. */
-static int packed_pose(lua_State *L) {
-  const rz_handle *handle = rz_test_handle(L, 1);
-  if (!handle) return luaL_typeerror(L, 1, "item");
-  uint64_t words[7];
-  memcpy(words, handle->pose, sizeof words);
-  for (int i = 0; i < 7; i++) words[i] = htole64(words[i]);
-  lua_pushlstring(L, (const char *)words, sizeof words);
-  return 1;
-}
-
 const luaL_Reg rz_handle_functions[] = {
     {"class", new_class}, {"handle", new_handle},   {"set_pose", set_pose},     {"link", link_part},
     {"retire", retire},   {"set_payer", set_payer}, {"set_traced", set_traced}, {NULL, NULL}};
 
 const luaL_Reg rz_handle_readers[] = {
-    {"record", record}, {"pose", pose}, {"packed_pose", packed_pose}, {NULL, NULL}};
+    {"record", record}, {"pose", pose}, {NULL, NULL}};

@@ -23,7 +23,7 @@ static void resolve(lua_State *L, lua_Integer id) {
 
 static const rz_pack_handles by_id = {id_of, resolve};
 
-static void mark(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
+void rz_keep(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
   if (script->marked || script->detached) return;
   rz_enqueue(L, dispatcher->marked, &script, sizeof(rz_script *));
   script->marked = true;
@@ -32,7 +32,7 @@ static void mark(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
 
 void rz_note_change(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
   if (!script->handle->stored || script->detached) return;
-  if (dispatcher->urgency) mark(L, dispatcher, script);
+  if (dispatcher->urgency) rz_keep(L, dispatcher, script);
   if (script->marked || script->unsaved) return;
   if (dispatcher->unsaved.count++ == 0) {
     dispatcher->unsaved.first = script;
@@ -68,8 +68,30 @@ static uint64_t hash_of(const rz_packer *packer) {
   return hash;
 }
 
-/* The stack of save_states. */
+/* The stack of the functions that save. */
 enum { STORE = 1, ALL, PUT_ITEM };
+
+static void push_name(lua_State *L, const rz_script *script) {
+  rz_push_slot(L, script->source);
+  lua_pushvalue(L, RZ_KEY_NAME);
+  lua_rawget(L, -2);
+  lua_replace(L, -2);
+}
+
+/* Puts the packer's bytes in the row of `script`, or without one in that of the item. */
+static void put_row(lua_State *L, const rz_handle *handle, const rz_script *script) {
+  const rz_packer *packer = &handle->dispatcher->packer;
+  lua_pushvalue(L, PUT_ITEM);
+  lua_pushvalue(L, STORE);
+  lua_pushinteger(L, handle->id);
+  if (script) {
+    push_name(L, script);
+  } else {
+    lua_pushliteral(L, "");
+  }
+  lua_pushlstring(L, (const char *)packer->bytes, packer->size);
+  lua_call(L, 4, 0);
+}
 
 static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
   if (script->detached || !script->handle->stored) return;
@@ -85,14 +107,7 @@ static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *scri
   bool fit = is_table && rz_pack(L, packer, lua_gettop(L), 1, "state");
   uint64_t hash = fit ? hash_of(packer) : script->saved_hash;
   if (hash != script->saved_hash) {
-    lua_pushvalue(L, PUT_ITEM);
-    lua_pushvalue(L, STORE);
-    lua_pushinteger(L, script->handle->id);
-    rz_push_slot(L, script->source);
-    lua_getfield(L, -1, "name");
-    lua_replace(L, -2);
-    lua_pushlstring(L, (const char *)packer->bytes, packer->size);
-    lua_call(L, 4, 0);
+    put_row(L, script->handle, script);
     script->saved_hash = hash;
   } else if (!fit && !script->unfit) {
     lua_getfield(L, RZ_HOOKS, "unfit");
@@ -127,7 +142,7 @@ static int save_states(lua_State *L) {
   lua_getfield(L, STORE, "put_item");
   for (rz_script **entry; (entry = rz_bus_peek(dispatcher->marked, &size));) {
     rz_script *script = *entry;
-    save_script(L, dispatcher, script);
+    if (script->marked) save_script(L, dispatcher, script);
     rz_bus_pop(dispatcher->marked);
     script->marked = false;
     rz_unpin_script(L, script);
@@ -149,21 +164,39 @@ static int save_states(lua_State *L) {
 /* save(store [, true | count]) returns how many scripts still wait. */
 static int save(lua_State *L) { return rz_run_frame_work(L, save_states); }
 
-static int keep(lua_State *L) {
-  mark(L, rz_dispatcher_of(L), rz_check_script(L, 1));
+/* save_item(store, handle, put_item, ...) writes an item's own row: those values, its pose, and its
+ * scripts' names. Their states follow at once if they are due, since SQLite is quickest with rows
+ * that come in order. */
+static int save_item(lua_State *L) {
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  const rz_handle *handle = rz_check_handle(L, 2);
+  for (int i = 0; i < 7; i++) {
+    lua_Integer whole; /* Which takes two bytes or so, in place of nine. */
+    if (floor(handle->pose[i]) == handle->pose[i] && lua_numbertointeger(handle->pose[i], &whole)) {
+      lua_pushinteger(L, whole);
+    } else {
+      lua_pushnumber(L, handle->pose[i]);
+    }
+  }
+  for (const rz_script *script = handle->scripts; script; script = script->next) {
+    luaL_checkstack(L, 8, "too many scripts");
+    push_name(L, script);
+  }
+  dispatcher->packer.limit = RZ_PACK_MAX;
+  dispatcher->packer.handles = NULL;
+  if (!rz_pack(L, &dispatcher->packer, PUT_ITEM + 1, lua_gettop(L) - PUT_ITEM, "item"))
+    return lua_error(L);
+  lua_settop(L, PUT_ITEM);
+  put_row(L, handle, NULL);
+  for (rz_script *script = handle->scripts; script; script = script->next) {
+    if (script->marked) save_script(L, dispatcher, script);
+    script->marked = false;
+  }
   return 0;
 }
 
-static int set_stored(lua_State *L) {
-  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
-  rz_handle *handle = rz_check_handle(L, 1);
-  bool stored = lua_toboolean(L, 2);
-  if (handle->stored == stored) return 0;
-  handle->stored = stored;
-  for (rz_script *script = handle->scripts; script; script = script->next) {
-    script->saved_hash = 0;
-    rz_note_change(L, dispatcher, script);
-  }
+static int keep(lua_State *L) {
+  rz_keep(L, rz_dispatcher_of(L), rz_check_script(L, 1));
   return 0;
 }
 
@@ -172,5 +205,5 @@ static int pack(lua_State *L) { return rz_pack_encode(L, &rz_dispatcher_of(L)->p
 static int unpack(lua_State *L) { return rz_pack_decode(L, &by_id); }
 
 const luaL_Reg rz_saving_functions[] = {
-    {"save", save}, {"keep", keep},     {"set_stored", set_stored},
+    {"save", save}, {"keep", keep},     {"save_item", save_item},
     {"pack", pack}, {"unpack", unpack}, {NULL, NULL}};

@@ -52,14 +52,13 @@ void rz_detach(lua_State *L, rz_script *script) {
   script->detached = true;
 }
 
-/* attach(handle, source_slot, is_system, environment [, payer]) */
+/* attach(handle, source_slot, is_system, environment) */
 static int attach(lua_State *L) {
   rz_dispatcher *dispatcher = rz_dispatcher_of(L);
   rz_handle *handle = rz_check_handle(L, 1);
   int source = (int)luaL_checkinteger(L, 2), slot;
   luaL_checktype(L, 4, LUA_TTABLE);
   if (handle->retired) return rz_refuse(L, "the item is gone");
-  if (!lua_isnoneornil(L, 5)) rz_set_payer(L, handle, rz_check_handle(L, 5));
   rz_script *script = rz_new_anchored(L, sizeof *script, 0, &slot);
   *script = (rz_script){.tag = RZ_SCRIPT_TAG,
                         .slot = slot,
@@ -88,24 +87,6 @@ static int scripts(lua_State *L) {
   for (lua_newtable(L); script; script = script->next) {
     rz_push_script(L, script);
     lua_rawseti(L, -2, ++count);
-  }
-  return 1;
-}
-
-/* script_names(handle, list) makes the list that of the item's scripts' names, and returns it. */
-static int script_names(lua_State *L) {
-  lua_Integer count = 0;
-  rz_script *script = rz_check_handle(L, 1)->scripts;
-  luaL_checktype(L, 2, LUA_TTABLE);
-  for (lua_settop(L, 2); script; script = script->next) {
-    rz_push_slot(L, script->source);
-    lua_getfield(L, -1, "name");
-    lua_rawseti(L, 2, ++count);
-    lua_pop(L, 1);
-  }
-  for (lua_Integer last = (lua_Integer)lua_rawlen(L, 2); last > count; last--) {
-    lua_pushnil(L);
-    lua_rawseti(L, 2, last);
   }
   return 1;
 }
@@ -236,7 +217,6 @@ static int usage(lua_State *L) {
 const luaL_Reg rz_script_functions[] = {{"attach", attach},
                                         {"detach", detach},
                                         {"scripts", scripts},
-                                        {"script_names", script_names},
                                         {"instances", instances},
                                         {"info", info},
                                         {"current", current},

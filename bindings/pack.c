@@ -11,7 +11,7 @@
 
 #include "vec.h"
 
-enum { VERSION = 1, MAX_DEPTH = 100, MAX_BYTES = 1 << 29, LONGEST_HEAD = 32, FIRST_ROOM = 256 };
+enum { VERSION = 1, MAX_DEPTH = 100, LONGEST_HEAD = 32, FIRST_ROOM = 256 };
 enum { NIL, FALSE, TRUE, INTEGER, FLOAT, STRING, TABLE, VEC, HANDLE };
 
 #define PACKER_TYPE "rezmela.packer"
@@ -304,7 +304,7 @@ int rz_unpack(lua_State *L, const void *bytes, size_t size, const rz_pack_handle
 
 int rz_pack_encode(lua_State *L, rz_packer *packer, const rz_pack_handles *handles) {
   luaL_checkany(L, 1);
-  packer->limit = MAX_BYTES;
+  packer->limit = RZ_PACK_MAX;
   packer->handles = handles;
   if (!rz_pack(L, packer, 1, 1, "value")) return rz_refuse(L, "%s", lua_tostring(L, -1));
   lua_pushlstring(L, (const char *)packer->bytes, packer->size);
@@ -324,6 +324,13 @@ static int encode(lua_State *L) {
 
 static int decode(lua_State *L) { return rz_pack_decode(L, NULL); }
 
+static int decode_all(lua_State *L) {
+  size_t size;
+  const char *bytes = luaL_checklstring(L, 1, &size);
+  int count = rz_unpack(L, bytes, size, NULL);
+  return count < 0 ? 0 : count;
+}
+
 static int packer_close(lua_State *L) {
   rz_packer *packer = luaL_checkudata(L, 1, PACKER_TYPE);
   free(packer->bytes);
@@ -332,7 +339,7 @@ static int packer_close(lua_State *L) {
 }
 
 int rz_open_pack(lua_State *L) {
-  static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode}, {"decode_all", decode_all}, {NULL, NULL}};
   rz_define_type(L, PACKER_TYPE, (const luaL_Reg[]){{NULL, NULL}}, packer_close);
   luaL_newlibtable(L, functions);
   *(rz_packer *)lua_newuserdatauv(L, sizeof(rz_packer), 0) = (rz_packer){0};

@@ -6,6 +6,8 @@
 
 #include "glue.h"
 
+enum { RZ_PACK_MAX = 1 << 29 }; /* Bytes; what a row of the store holds. */
+
 /* How handles are written and read. Without these they are refused like other userdata. */
 typedef struct rz_pack_handles {
   bool (*number)(lua_State *L, int index, lua_Integer *out); /* False if it is no handle. */

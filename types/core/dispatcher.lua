@@ -13,7 +13,8 @@
 ---Keeps `source` for as long as the dispatcher, and returns its slot.
 ---@field anchor fun(source: table): integer
 ---@field class fun(name: string, methods: table, get: function, set: function, describe: function): table
----@field handle fun(class: table, id: integer, record: any): rezmela.Handle
+---Only the scripts of a stored one are saved. `rot` is in Euler degrees.
+---@field handle fun(class: table, id: integer, record: any, stored?: boolean, pos?: rezmela.Vec, rot?: rezmela.Vec): rezmela.Handle
 ---Takes x, y, z and a quaternion's x, y, z, w.
 ---@field set_pose fun(handle: rezmela.Handle, ...: number)
 ---Makes `part` number `link`, from 2, of the linkset of `root`.
@@ -22,11 +23,10 @@
 ---Puts the item on the account that `payer` uses. Only the first call has an effect.
 ---@field set_payer fun(handle: rezmela.Handle, payer: rezmela.Handle)
 ---@field set_traced fun(handle: rezmela.Handle, traced: boolean)
----@field attach fun(handle: rezmela.Handle, slot: integer, system: boolean, env: table, payer?: rezmela.Handle): rezmela.Script?, string?
+---@field attach fun(handle: rezmela.Handle, slot: integer, system: boolean, env: table): rezmela.Script?, string?
 ---@field detach fun(script: rezmela.Script)
 ---In the order attached.
 ---@field scripts fun(handle: rezmela.Handle): rezmela.Script[]
----@field script_names fun(handle: rezmela.Handle, list: string[]): string[]
 ---Of the source in that slot, or of all; in no order.
 ---@field instances fun(slot?: integer): rezmela.Script[]
 ---Returns the handle, source and payer. The handles are nil from some time after the script ends.
@@ -48,6 +48,8 @@
 ---@field call fun(script: rezmela.Script, event: string, ...: any): true?, ...
 ---Likewise for every script of the item, without their results.
 ---@field emit fun(handle: rezmela.Handle, event: string, ...: any): true?, string?
+---Has new scripts saved in this frame, and calls on.rez in each and then on.start in each.
+---@field greet fun(scripts: rezmela.Script[], param: any)
 ---@field handles fun(handle: rezmela.Handle, event: string): boolean
 ---Like `call` for any function. A handle stands for its first script, and nil for no script.
 ---@field protect fun(owner: rezmela.Script | rezmela.Handle | nil, body: function, ...: any): true?, ...
@@ -83,8 +85,8 @@
 ---@field save fun(store: any, all?: boolean|integer): integer
 ---Has the script saved in this frame.
 ---@field keep fun(script: rezmela.Script)
----Only the scripts of stored items are saved.
----@field set_stored fun(handle: rezmela.Handle, stored: boolean)
+---Writes the item's row: these values, its pose and its scripts' names. Due states follow it.
+---@field save_item fun(store: any, handle: rezmela.Handle, put_item: function, ...: any)
 ---As `core.pack`, with handles, which are written as their ids.
 ---@field pack fun(value: any): string?, string?
 ---@field unpack fun(bytes: string): any, string?
@@ -93,7 +95,6 @@
 ---@field new fun(heartbeat: table, limits: table, hooks: table): rezmela.core.Dispatcher
 ---@field record fun(value: any): any The record of a handle, or nil for any other value.
 ---@field pose fun(handle: rezmela.Handle): number, number, number, number, number, number, number
----@field packed_pose fun(handle: rezmela.Handle): string Those seven as little-endian doubles.
 
 ---@class rezmela.core
 ---@field dispatcher rezmela.core.dispatcher

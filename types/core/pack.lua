@@ -16,5 +16,10 @@ function pack.encode(value) end
 ---@return string? message
 function pack.decode(bytes) end
 
+---Returns every value of an item's row, or nothing if it is damaged.
+---@param bytes string
+---@return any ...
+function pack.decode_all(bytes) end
+
 ---@class rezmela.core
 ---@field pack rezmela.core.pack

@@ -2,14 +2,11 @@
 ---A description is checked whole before anything is made.
 local Runtime = require("rezmela.script.runtime")
 local audience = require("rezmela.item.audience")
-local core = require("rezmela.core")
 local properties = require("rezmela.item.properties")
 local standard = require("rezmela.item.standard")
 local values = require("rezmela.item.values")
 
 local creation = {}
-
-local coordinates = core.vec(0, 0, 0).unpack
 
 ---How deep on.rez may rez, whose on.rez rezzes, and so on. Lua's C stack ends near 200 calls.
 local MAX_NESTING = 20
@@ -17,8 +14,9 @@ local MAX_NESTING = 20
 local NAME = { type = "string", max = 255 }
 local LIFETIME = { type = "string", one_of = { "script", "item", "stored" } }
 local VEC = { type = "vec" }
+local NONE = {}
 
----What an item will be.
+---What an item of a linkset will be.
 ---@class rezmela.Plan
 ---@field item rezmela.ItemRecord
 ---@field pos? rezmela.Vec
@@ -28,51 +26,34 @@ local VEC = { type = "vec" }
 ---@field param any
 ---@field parts? rezmela.Plan[]
 
----The lower-case keys of a description. Each fills in the plan, or returns why it cannot.
----@type table<string, fun(plan: rezmela.Plan, value: any, engine: rezmela.Engine): string?>
+---The options that describe the record. Each fills it in, or returns why it cannot.
+---@type table<string, fun(item: rezmela.ItemRecord, value: any, engine: rezmela.Engine): string?>
 local options = {}
 
-function options.pos(plan, value)
+function options.layer(item, value)
   local message
-  plan.pos, message = standard.check_position(value, "pos")
+  item.layer, message = values.check("layer", NAME, value)
   return message
 end
 
-function options.rot(plan, value)
-  local message
-  plan.rot, message = values.check("rot", VEC, value)
-  return message
-end
-
-function options.param(plan, value)
-  plan.param = value
-end
-
-function options.layer(plan, value)
-  local message
-  plan.item.layer, message = values.check("layer", NAME, value)
-  return message
-end
-
-function options.unique(plan, value, engine)
+function options.unique(item, value, engine)
   if engine.items.uniques[value] then return "another item is unique as " .. values.show(value) end
   local message
-  plan.item.unique, message = values.check("unique", NAME, value)
+  item.unique, message = values.check("unique", NAME, value)
   return message
 end
 
-function options.audience(plan, value)
+function options.audience(item, value)
   local message
-  plan.item.audience, message = audience.check(value)
+  item.audience, message = audience.check(value)
   return message
 end
 
-function options.scripts(plan, names, engine)
+function options.scripts(_, names, engine)
   if type(names) ~= "table" then return "scripts must be a list of names" end
   for _, name in ipairs(names) do
     if not engine.sources:exists(name) then return "there is no script " .. values.show(name) end
   end
-  plan.scripts = names
 end
 
 local SHORTHANDS = { scale = "Scale", extra = "Extra" }
@@ -97,76 +78,66 @@ local ROOT = setmetatable(keys("pos", "rot", "layer"), { __index = PART })
 ---@param item rezmela.ItemRecord
 ---@param given table
 ---@param allowed table<string, true>
----@return rezmela.Plan? plan
----@return string? message
-local function plan_item(engine, item, given, allowed)
-  local plan = { item = item, pos = nil } -- Nearly all have a pos, and a table is slow to grow.
-  local changes, known = nil, item.ables.properties
-  for key, value in pairs(given) do
-    if allowed[key] then
-      local message = options[key] and options[key](plan, value, engine)
-      if message then return nil, message end
-    elseif known[key] or SHORTHANDS[key] or type(key) == "string" and key:find("^[%u_]") then
-      changes = changes or {}
-      changes[SHORTHANDS[key] or key] = value
-    else
-      return nil, ("%s is not an option here"):format(values.show(key))
+---@return string? refusal
+---@return rezmela.Vec? pos
+---@return rezmela.Vec? rot
+---@return table<string, any>? props
+local function check(engine, item, given, allowed)
+  local message, pos, rot, props
+  for key, value in next, given do
+    if not allowed[key] then
+      local known = item.ables.properties[key] or SHORTHANDS[key]
+      if not (known or type(key) == "string" and key:find("^[%u_]")) then
+        return ("%s is not an option here"):format(values.show(key))
+      end
+      props = props or {}
+      props[SHORTHANDS[key] or key] = value
+    elseif key == "pos" then
+      pos, message = standard.check_position(value, "pos")
+    elseif key == "rot" then
+      rot, message = values.check("rot", VEC, value)
+    elseif options[key] then
+      message = options[key](item, value, engine)
     end
+    if message then return message end
   end
-  if changes then
-    local message
-    plan.props, message = properties.check(item, changes, true)
-    if message then return nil, message end
+  if props then
+    props, message = properties.check(item, props, true)
   end
-  return plan
+  return message, pos, rot, props
 end
 
----Enters a planned item and its parts.
 ---@param items rezmela.Items
----@param plan rezmela.Plan
-local function enter(items, plan)
-  local item, pos, rot = plan.item, plan.pos, plan.rot
+---@param item rezmela.ItemRecord
+---@param pos? rezmela.Vec
+---@param rot? rezmela.Vec
+---@param props? table<string, any>
+local function enter(items, item, pos, rot, props)
   item.id = items:new_id()
-  items:enter(item)
-  local x, y, z, qx, qy, qz, qw = 0, 0, 0, 0, 0, 0, 1
-  if pos then
-    x, y, z = coordinates(pos)
-  end
-  if rot then
-    qx, qy, qz, qw = core.rotation.from_euler(coordinates(rot))
-  end
-  items.engine.runtime.dispatcher.set_pose(item.handle, x, y, z, qx, qy, qz, qw)
-  if plan.props then properties.install(items, item, plan.props) end
+  items:enter(item, pos, rot)
+  if props then properties.install(items, item, props) end
   if item.stored then items.engine.storage:created(item) end
   items:publish(item)
-  if not plan.parts then return end
-  for _, part in ipairs(plan.parts) do
+end
+
+---@param items rezmela.Items
+---@param plan rezmela.Plan
+local function enter_linkset(items, plan)
+  local item = plan.item
+  enter(items, item, plan.pos, plan.rot, plan.props)
+  for _, part in ipairs(plan.parts or NONE) do
     part.item.root, part.item.parent = item.root or item, item
-    enter(items, part)
+    enter_linkset(items, part)
   end
 end
 
----Starts the scripts of an entered item and of its parts.
 ---@param sources rezmela.Sources
 ---@param plan rezmela.Plan
-local function launch(sources, plan)
-  local item = plan.item
-  if item.object or plan.scripts then sources:launch(item, plan.scripts, plan.param) end
-  if item.phase ~= "SHUTDOWN" then item.phase = nil end
-  if not plan.parts then return end
-  for _, part in ipairs(plan.parts) do
-    launch(sources, part)
+local function launch_linkset(sources, plan)
+  sources:launch(plan.item, plan.scripts, plan.param)
+  for _, part in ipairs(plan.parts or NONE) do
+    launch_linkset(sources, part)
   end
-end
-
----Makes a planned linkset. No script runs until all its parts are there.
----@param engine rezmela.Engine
----@param plan rezmela.Plan
----@return rezmela.Item
-local function make(engine, plan)
-  enter(engine.items, plan)
-  launch(engine.sources, plan)
-  return plan.item.handle
 end
 
 ---Lets the running object script pay for one more item.
@@ -201,18 +172,18 @@ function creation.rez(engine, name, given)
     stored = true,
     phase = "UNINITIALIZED",
   }
-  local plan
-  plan, message = plan_item(engine, item, given, by_object and OBJECT_REZ or SYSTEM_REZ)
-  if not plan then return nil, message end
+  local refusal, pos, rot, props = check(engine, item, given, by_object and OBJECT_REZ or SYSTEM_REZ)
+  if refusal then return nil, refusal end
   if engine.sources.nesting >= MAX_NESTING then
-    message = ("on.rez is rezzing %d levels deep, which is the limit"):format(MAX_NESTING)
+    return nil, ("on.rez is rezzing %d levels deep, which is the limit"):format(MAX_NESTING)
   elseif by_object and handle then
-    message = charge(runtime, item, Runtime.record(handle))
-    plan.pos = plan.pos or handle.pos
+    refusal, pos = charge(runtime, item, Runtime.record(handle)), pos or handle.pos
+    if refusal then return nil, refusal end
   end
-  if message then return nil, message end
-  if script then runtime:keep(script) end
-  return make(engine, plan)
+  if script then runtime.dispatcher.keep(script) end
+  enter(engine.items, item, pos, rot, props)
+  engine.sources:launch(item, given.scripts, given.param)
+  return item.handle
 end
 
 ---@param engine rezmela.Engine
@@ -234,9 +205,9 @@ local function plan_linkset(engine, given, owner, allowed)
   local item = { ables = set, owner = owner, stored = false, phase = "UNINITIALIZED" }
   item.name, message = values.check("name", NAME, given.name or "")
   if message then return nil, message end
-  local plan
-  plan, message = plan_item(engine, item, given, allowed)
-  if not plan then return nil, item.name ~= "" and item.name .. ": " .. message or message end
+  local plan = { item = item, scripts = given.scripts, param = given.param }
+  message, plan.pos, plan.rot, plan.props = check(engine, item, given, allowed)
+  if message then return nil, item.name ~= "" and item.name .. ": " .. message or message end
   for i, part in ipairs(given.parts or {}) do
     plan.parts = plan.parts or {}
     plan.parts[i], message = plan_linkset(engine, part, owner, PART)
@@ -282,7 +253,9 @@ function creation.create(engine, given, parent)
       engine.items:remove(item)
     end)
   end
-  return make(engine, plan)
+  enter_linkset(engine.items, plan) -- No script runs until all the parts are there.
+  launch_linkset(engine.sources, plan)
+  return item.handle
 end
 
 return creation

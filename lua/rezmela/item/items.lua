@@ -92,12 +92,13 @@ end
 
 ---@return integer
 function Items:new_id()
-  self.last_id = self.last_id + 1
-  if self.last_id > self.reserved_id then
+  local id = self.last_id + 1
+  self.last_id = id
+  if id > self.reserved_id then
     self.reserved_id = self.reserved_id + ID_BLOCK
     self.engine.store:put("world", "ids", tostring(self.reserved_id))
   end
-  return self.last_id
+  return id
 end
 
 ---@param id any
@@ -186,11 +187,10 @@ function Items:display_of(item)
 end
 
 ---How far an item extends from its position, in metres.
----@param item rezmela.ItemRecord
+---@param reach number That of its model.
+---@param props table<string, any>
 ---@return number
-local function reach_of(item)
-  local reach, props = item.object and item.object:model().reach or 0, item.props
-  if not props then return reach end
+local function reach_with(reach, props)
   for _, shape in ipairs(props.Shapes or NONE) do
     reach = math.max(reach, shape.pos:length() + shape.size:length() / 2)
   end
@@ -202,14 +202,16 @@ end
 ---@param item rezmela.ItemRecord
 ---@param visitor? rezmela.VisitorRecord The only one to whom it looks different.
 function Items:publish(item, visitor)
-  local id, has = item.id, item.ables.has
-  local unzoned = has.Element or has.Displayable
+  local id, has, unzoned = item.id, item.ables.has, nil
   if has.Instanceable then
     local x, y, z = pose_of(item.handle)
-    if item.audience then self.addressed[item.audience] = true end
-    local audience = item.audience and self:audience_number(item.audience)
-    self.engine.property.index:put(id, x, y, z, audience)
-    unzoned = reach_of(item) > LONG_REACH
+    local audience, object, props = item.audience, item.object, item.props
+    if audience then self.addressed[audience] = true end
+    self.engine.property.index:put(id, x, y, z, audience and self:audience_number(audience))
+    local reach = object and (object.loaded or object:model()).reach or 0
+    unzoned = (props and reach_with(reach, props) or reach) > LONG_REACH
+  else
+    unzoned = has.Element or has.Displayable
   end
   if unzoned or self.unzoned[id] then
     self.unzoned[id] = unzoned and item or nil
@@ -226,15 +228,17 @@ end
 
 ---Gives a record its handle. The caller publishes it.
 ---@param item rezmela.ItemRecord
-function Items:enter(item)
-  local dispatcher = self.engine.runtime.dispatcher
-  local handle = dispatcher.handle(self.class, item.id, item)
+---@param pos? rezmela.Vec
+---@param rot? rezmela.Vec
+function Items:enter(item, pos, rot)
+  local dispatcher, id, stored = self.engine.runtime.dispatcher, item.id, item.stored
+  local handle = dispatcher.handle(self.class, id, item, stored, pos, rot)
   item.handle = handle
-  if item.stored then
-    self.stored[item.id], self.order[#self.order + 1] = handle, item.id
-    dispatcher.set_stored(handle, true)
+  if stored then
+    local order = self.order
+    self.stored[id], order[#order + 1] = handle, id
   else
-    self.unstored[item.id] = handle
+    self.unstored[id] = handle
   end
   if item.unique then self.uniques[item.unique] = item end
   local maker, payer, root = item.maker, item.payer, item.root

@@ -5,6 +5,8 @@ local values = require("rezmela.item.values")
 
 local standard = {}
 
+local length_of = core.vec(0, 0, 0).length
+
 local MAX_COORDINATE = 100000 -- Metres either way.
 local MAX_SHAPES = 1024
 local MAX_EXTRA = 16384 -- Bytes in all.
@@ -53,7 +55,7 @@ local VEC = { type = "vec" }
 ---@return rezmela.Vec? position
 ---@return string? message
 function standard.check_position(value, name)
-  if core.is_vec(value) and value:length() <= MAX_COORDINATE then return value end
+  if core.is_vec(value) and length_of(value) <= MAX_COORDINATE then return value end
   local pos, message = values.check(name, VEC, value)
   if pos and pos:length() > MAX_COORDINATE then
     return nil, ("%s must lie within %d m of the origin, got %s"):format(name, MAX_COORDINATE, pos)

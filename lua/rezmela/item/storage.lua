@@ -1,4 +1,6 @@
 ---Keeps stored items in the store: one row for the item, and one for each script's state.
+---An item's row is a run of packed values: its name, its owner, whether it is a copy of a library
+---object, a table of DETAILS or nil, the seven numbers of its pose, and its scripts' names.
 local core = require("rezmela.core")
 
 ---@class rezmela.Storage
@@ -7,21 +9,16 @@ local core = require("rezmela.core")
 ---@field marks table<integer, "due"|"later">
 ---@field later { first: integer, last: integer, [integer]: rezmela.ItemRecord }
 ---@field deadline number World time by which all of `later` should be written.
----@field row table The one being written.
 local Storage = {}
 Storage.__index = Storage
 
-local POSE = "<ddddddd"
-local OPTIONAL = { "props", "layer", "unique", "audience", "waiting" }
-local TYPES = {
-  name = "string",
-  pose = "string",
-  scripts = "table",
+local DETAILS = {
   ables = "table",
   props = "table",
   layer = "string",
   unique = "string",
   audience = "string",
+  maker = "number",
   waiting = "table",
 }
 
@@ -33,16 +30,15 @@ local TICK = 0.05
 ---@return rezmela.Storage
 function Storage.new(engine)
   local later = { first = 1, last = 0 }
-  return setmetatable(
-    { engine = engine, due = {}, marks = {}, later = later, deadline = 0, row = {} },
-    Storage
-  )
+  local self = { engine = engine, due = {}, marks = {}, later = later, deadline = 0 }
+  return setmetatable(self, Storage)
 end
 
 ---@param item rezmela.ItemRecord
 function Storage:created(item)
-  if self.marks[item.id] == "due" then return end
-  self.marks[item.id], self.due[#self.due + 1] = "due", item
+  local marks, due, id = self.marks, self.due, item.id
+  if marks[id] == "due" then return end
+  marks[id], due[#due + 1] = "due", item
 end
 
 ---What an object does of its own accord is saved like its state; anything else at once.
@@ -70,20 +66,28 @@ function Storage:pending()
   return self.due[1] ~= nil or self.later.first <= self.later.last
 end
 
----@param item rezmela.ItemRecord
-function Storage:write(item)
-  if not self.marks[item.id] then return end
-  self.marks[item.id] = nil
-  local engine = self.engine
-  -- Every field is assigned, since one table serves for all rows.
-  local row = self.row
-  row.name, row.owner, row.object = item.name, item.owner, item.object and true
-  row.pose = core.dispatcher.packed_pose(item.handle)
-  row.scripts = engine.runtime.dispatcher.script_names(item.handle, row.scripts or {})
-  row.props, row.layer, row.unique = item.props, item.layer, item.unique
-  row.ables = item.ables ~= engine.items.ables.standing and item.ables.names or nil
-  row.audience, row.maker, row.waiting = item.audience, item.maker and item.maker.id, item.waiting
-  engine.store:put_item(item.id, "", assert(core.pack.encode(row)))
+---Stages the items from `first` to `last` of a list, unless they are written or gone already.
+---@param list table<integer, rezmela.ItemRecord>
+---@param first integer
+---@param last integer
+function Storage:write(list, first, last)
+  local store, marks, standing = self.engine.store, self.marks, self.engine.items.ables.standing
+  local save_item, put_item, details = self.engine.runtime.dispatcher.save_item, store.put_item, {}
+  for at = first, last do
+    local item = list[at]
+    if marks[item.id] then
+      marks[item.id] = nil
+      local ables, maker = item.ables ~= standing and item.ables.names or nil, item.maker
+      local any = ables or maker or item.props or item.layer or item.unique
+      any = (any or item.audience or item.waiting) and details
+      if any then
+        details.ables, details.maker, details.props = ables, maker and maker.id, item.props
+        details.layer, details.unique = item.layer, item.unique
+        details.audience, details.waiting = item.audience, item.waiting
+      end
+      save_item(store, item.handle, put_item, item.name, item.owner, item.object ~= nil, any)
+    end
+  end
 end
 
 ---Stages what is due, and this frame's share of the rest.
@@ -92,48 +96,83 @@ function Storage:save(all)
   if self.due[1] then
     local due = self.due
     self.due = {}
-    for i = 1, #due do
-      self:write(due[i])
-    end
+    self:write(due, 1, #due)
   end
   local later, now = self.later, self.engine.runtime:now()
   local count = later.last - later.first + 1
   if count == 0 then return end
   -- Rounded down, so that one busy item is written once a period and not once a frame.
   if not all then count = math.floor(count / math.max(1, (self.deadline - now) / TICK)) end
+  self:write(later, later.first, later.first + count - 1)
   for at = later.first, later.first + count - 1 do
-    self:write(later[at])
     later[at] = nil
   end
   later.first = later.first + count
   if now >= self.deadline then self.deadline = now + PERIOD end
 end
 
+---@class rezmela.ItemRow
+---@field name string
+---@field owner string
+---@field object boolean
+---@field details table
+---@field pose number[]
+---@field scripts string[]
+
+local NO_DETAILS = {}
+
+---@param name any
+---@param owner any
+---@param object any
+---@param details any
+---@param ... any
+---@return rezmela.ItemRow? row
+---@return string? flaw
+local function check_row(name, owner, object, details, ...)
+  local pose, scripts = { ... }, { select(8, ...) }
+  details = details or NO_DETAILS
+  local sound = type(name) == "string" and type(owner) == "string" and type(details) == "table"
+  for i = 1, math.max(7, select("#", ...)) do
+    sound = sound and type(pose[i]) == (i <= 7 and "number" or "string")
+  end
+  if not sound then return nil, "it is incomplete" end
+  for key, value in pairs(details) do
+    if type(value) ~= DETAILS[key] then return nil, ("its %s is unsound"):format(key) end
+  end
+  return {
+    name = name,
+    owner = owner,
+    object = object,
+    details = details,
+    pose = pose,
+    scripts = scripts,
+  }
+end
+
 ---@param id integer
----@param row table
+---@param row rezmela.ItemRow
 ---@return rezmela.ItemRecord
 function Storage:restore(id, row)
-  local items = self.engine.items
+  local items, details = self.engine.items, row.details
   ---@type rezmela.ItemRecord
   local item = { ---@diagnostic disable-line: missing-fields
     id = id,
     name = row.name,
-    object = row.object and self.engine.catalog:object(row.name, true),
-    ables = row.ables and items.ables:set(row.ables) or items.ables.standing,
+    object = row.object and self.engine.catalog:object(row.name, true) or nil,
+    ables = details.ables and items.ables:set(details.ables) or items.ables.standing,
     owner = row.owner,
     stored = true,
     phase = "UNINITIALIZED",
   }
-  -- Assigning nil to a new key would grow the table all the same.
-  for _, key in ipairs(OPTIONAL) do
-    if row[key] then item[key] = row[key] end
+  for key, value in pairs(details) do
+    if key ~= "ables" and key ~= "maker" then item[key] = value end
   end
-  local maker = items:get(row.maker) -- Older, and so restored already.
+  local maker = items:get(details.maker) -- Older, and so restored already.
   if maker then
     item.maker, item.payer = maker, maker.payer or maker
   end
   items:enter(item)
-  self.engine.runtime:set_pose(item.handle, POSE:unpack(row.pose))
+  self.engine.runtime:set_pose(item.handle, table.unpack(row.pose, 1, 7))
   items:publish(item)
   return item
 end
@@ -145,27 +184,12 @@ end
 function Storage.find(store, test)
   local names = {}
   for id, part, bytes in store:items() do
-    local row = part == "" and core.pack.decode(bytes)
-    if type(row) == "table" and row.pose and (names[row.maker] or test(POSE:unpack(row.pose))) then
+    local row = part == "" and check_row(core.pack.decode_all(bytes))
+    if row and (names[row.details.maker] or test(row.pose[1], row.pose[2])) then
       names[id] = row.name
     end
   end
   return names
-end
-
----@param row any
----@return string? flaw
-local function flaw_of(row)
-  if type(row) ~= "table" or not (row.name and row.pose and row.scripts) then
-    return "it is incomplete"
-  end
-  for key, value in pairs(row) do
-    if type(value) ~= (TYPES[key] or type(value)) then return ("its %s is unsound"):format(key) end
-  end
-  for _, name in ipairs(row.scripts) do
-    if type(name) ~= "string" then return "a script has no name" end
-  end
-  return nil
 end
 
 ---Brings back every stored item. No script starts until all items and states are there.
@@ -178,9 +202,8 @@ function Storage:load()
   end
   for id, part, bytes in engine.store:items() do
     if part == "" then
-      local row, cause = core.pack.decode(bytes)
-      cause = cause or flaw_of(row)
-      if cause then return damaged(id, cause) end
+      local row, cause = check_row(core.pack.decode_all(bytes))
+      if not row then return damaged(id, cause) end
       loaded[#loaded + 1] = self:restore(id, row)
       names[#loaded] = row.scripts
     else

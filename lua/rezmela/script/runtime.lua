@@ -87,7 +87,6 @@ Runtime.protect = forward("protect")
 Runtime.scripts = forward("scripts")
 Runtime.set_payer = forward("set_payer")
 Runtime.set_pose = forward("set_pose")
-Runtime.set_stored = forward("set_stored")
 Runtime.set_urgent = forward("set_urgent")
 Runtime.skip = forward("skip")
 Runtime.unpack = forward("unpack")
@@ -211,14 +210,12 @@ end
 ---@param handle rezmela.Handle
 ---@param source rezmela.Source
 ---@param state table?
----@param payer rezmela.Handle? Whose account it uses, if not that of its own item.
 ---@return rezmela.Script? script
 ---@return string? message
-function Runtime:attach(handle, source, state, payer)
+function Runtime:attach(handle, source, state)
   local dispatcher = self.dispatcher
   local environment = self:new_environment(source, handle, state or {})
-  local script, refusal =
-    dispatcher.attach(handle, source.slot, source.level == "system", environment, payer)
+  local script, refusal = dispatcher.attach(handle, source.slot, source.level == "system", environment)
   if not script then return nil, refusal end
   local ok, message = dispatcher.protect(script, source.chunk, environment)
   if ok then return script end

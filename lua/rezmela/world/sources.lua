@@ -137,9 +137,7 @@ end
 ---@param state table
 ---@return any? script
 function Sources:attach(item, name, state)
-  if item.phase == "SHUTDOWN" then return nil end
-  local payer = item.payer and item.payer.handle
-  return (self.engine.runtime:attach(item.handle, self:get(name).compiled, state, payer))
+  return (self.engine.runtime:attach(item.handle, self:get(name).compiled, state))
 end
 
 ---Starts scripts that are new to an item: all are attached, then on.rez in each, then on.start.
@@ -148,12 +146,12 @@ end
 ---@param names string[]
 ---@param param any
 function Sources:start(item, names, param)
-  local dispatcher, scripts = self.engine.runtime.dispatcher, { nil } -- Room for one.
+  local runtime, scripts = self.engine.runtime, { nil } -- Room for one.
   for i = 1, #names do
     local name = names[i]
-    local source = self:get(name)
+    local source = self.by_name[name] or self:get(name)
     if source.text then
-      local script = self:attach(item, name, {})
+      local script = runtime:attach(item.handle, source.compiled, {})
       if script and source.standing_in and not item.stored then self.strangers[script] = true end
       scripts[#scripts + 1] = script
     elseif not item.object or name ~= item.object.script or source.found then
@@ -162,17 +160,10 @@ function Sources:start(item, names, param)
     end
   end
   if item.phase == "UNINITIALIZED" then item.phase = "LOADING" end
-  self.nesting = self.nesting + 1
-  for i = 1, #scripts do
-    if item.phase ~= "SHUTDOWN" then
-      dispatcher.keep(scripts[i])
-      dispatcher.call(scripts[i], "rez", param or 0)
-    end
-  end
-  for i = 1, #scripts do
-    if item.phase ~= "SHUTDOWN" then dispatcher.call(scripts[i], "start") end
-  end
-  self.nesting = self.nesting - 1
+  local nesting = self.nesting
+  self.nesting = nesting + 1
+  runtime.dispatcher.greet(scripts, param or 0)
+  self.nesting = nesting
 end
 
 ---Starts the scripts of a new item: its object's, and then `names`.
@@ -181,9 +172,12 @@ end
 ---@param param any
 function Sources:launch(item, names, param)
   local object = item.object
-  if not item.stored then item.param = param end
-  if object and names then names = { object.script, table.unpack(names) } end
-  self:start(item, names or object and object.scripts or {}, param)
+  if object then names = names and { object.script, table.unpack(names) } or object.scripts end
+  if names then
+    if not item.stored then item.param = param end
+    self:start(item, names, param)
+  end
+  if item.phase ~= "SHUTDOWN" then item.phase = nil end
 end
 
 ---Starts one more script on an item.

@@ -63,7 +63,7 @@ describe("saving state", function()
   end)
 
   it("leaves out transient and removed items", function()
-    runtime:set_stored(stage:rez("state.n = 1"), false)
+    runtime:keep(runtime:attach(stage:item({}, true), stage:compile("state.n = 1")))
     local removed, script = stage:rez("state.n = 1")
     runtime:keep(script)
     runtime:retire(removed)

@@ -40,10 +40,9 @@ function Stage.new(options)
   return stage
 end
 
-function Stage:item(record)
+function Stage:item(record, transient)
   self.last_id = self.last_id + 1
-  local item = self.runtime:handle(self.class, self.last_id, record or {})
-  self.runtime:set_stored(item, true)
+  local item = self.runtime:handle(self.class, self.last_id, record or {}, not transient)
   self.items[item.id] = item
   return item
 end
@@ -56,7 +55,8 @@ end
 function Stage:rez(source, state, payer)
   if type(source) == "string" then source = self:compile(source) end
   local item = self:item()
-  local script = self.runtime:attach(item, source, state, payer)
+  if payer then self.runtime:set_payer(item, payer) end
+  local script = self.runtime:attach(item, source, state)
   self.runtime:call(script, "rez")
   self.runtime:call(script, "start")
   return item, script, self.runtime:state(script), source

@@ -14,9 +14,12 @@ describe("a world.db with a damaged row", function()
   local function refusal(harm)
     local folder = served.world()
     local store = assert(core.store.open(folder .. "/world.db"))
-    local row = { name = "Rock", pose = ("\0"):rep(56), scripts = {} }
+    local row, bytes = { "Rock", "console", true, {}, 1, 2, 3, 0, 0, 0, 1 }, "\1"
     harm(row)
-    store:put_item(7, "", core.pack.encode(row))
+    for _, value in ipairs(row) do
+      bytes = bytes .. core.pack.encode(value):sub(2)
+    end
+    store:put_item(7, "", bytes)
     assert(store:commit())
     store:close()
     local before = files.read(folder .. "/world.db")
@@ -31,13 +34,13 @@ describe("a world.db with a damaged row", function()
     assert.matches(
       "world.db: item 7 is damaged: its props is unsound",
       refusal(function(row)
-        row.props = true
+        row[4].props = true
       end)
     )
     assert.matches(
       "world.db cannot be loaded and may be damaged .*; nothing was changed",
       refusal(function(row)
-        row.pose = "short"
+        row[5] = math.huge
       end)
     )
   end)
