@@ -14,7 +14,7 @@ enum { POOLED = true };
 /* A cycle starts once the heap is PAUSE percent of what was live, and then visits about SPEED
  * values for each one allocated. At Lua's own speed of 100, a whole cycle would fall into one busy
  * frame. */
-enum { PAUSE = 135, SPEED = 4 };
+enum { PAUSE = 135, GROWING_PAUSE = 250, SPEED = 4 };
 
 static rz_pool pool;
 static lua_Alloc allocate_outside; /* For large blocks, and those older than the pool. */
@@ -38,4 +38,8 @@ void rz_heap_install(lua_State *L) {
   void *data;
   allocate_outside = lua_getallocf(L, &data);
   if (POOLED) lua_setallocf(L, allocate, data);
+}
+
+void rz_heap_expect_growth(lua_State *L, bool growing) {
+  lua_gc(L, LUA_GCSETPAUSE, growing ? GROWING_PAUSE : PAUSE);
 }

@@ -8,7 +8,7 @@
 #include <malloc.h>
 #endif
 
-#include "glue.h"
+#include "heap.h"
 
 enum { HASH_DIGITS = 16, MAX_GZIP_INPUT = 1 << 30, GZIP_WRAPPER = 16, GZIP_MEMORY_LEVEL = 8 };
 
@@ -121,6 +121,11 @@ static int system_give_back(lua_State *L) {
   return system_trim(L);
 }
 
+static int system_expect_growth(lua_State *L) {
+  rz_heap_expect_growth(L, lua_toboolean(L, 1));
+  return 0;
+}
+
 int rz_open_system(lua_State *L) {
   static const luaL_Reg functions[] = {{"now", system_now},
                                        {"cpu", system_cpu},
@@ -133,7 +138,7 @@ int rz_open_system(lua_State *L) {
                                        {"gzip", system_gzip},
                                        {"trim", system_trim},
                                        {"give_back", system_give_back},
-                                       {"address", system_address},
+                                       {"address", system_address}, {"expect_growth", system_expect_growth},
                                        {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
   luaL_newlib(L, functions);

@@ -127,6 +127,11 @@ function Items:resolve(id)
   return item.handle
 end
 
+---@return integer count Of the stored items.
+function Items:count()
+  return #self.order - self.removed
+end
+
 ---Returns the stored items, oldest first.
 ---@param unstored? boolean Whether to mix in the others.
 ---@return rezmela.Item[]

@@ -1,37 +1,11 @@
 ---One open world: its parts, and the frame that drives them.
 ---A frame is: requests, then `tick`, then `settle`, then `commit`. Whoever holds the engine calls
 ---them: the server by the wall clock, `world:advance` by a virtual one.
-local Areas = require("rezmela.world.areas")
-local Auth = require("rezmela.auth")
-local Catalog = require("rezmela.world.catalog")
-local Chat = require("rezmela.world.chat")
-local Environment = require("rezmela.world.environment")
-local Events = require("rezmela.world.events")
-local Grid = require("rezmela.grid.alone")
-local Images = require("rezmela.world.images")
-local Invitations = require("rezmela.visitor.invitations")
-local Items = require("rezmela.item.items")
-local Journal = require("rezmela.transfer.journal")
-local Land = require("rezmela.land")
 local Log = require("rezmela.world.log")
-local Problems = require("rezmela.world.problems")
-local Property = require("rezmela.property")
-local Runtime = require("rezmela.script.runtime")
-local Scenes = require("rezmela.world.scenes")
-local Sources = require("rezmela.world.sources")
-local Storage = require("rezmela.item.storage")
-local Visitors = require("rezmela.visitor.visitors")
-local Watched = require("rezmela.world.watched")
-local config = require("rezmela.world.config")
+local assembly = require("rezmela.world.assembly")
 local core = require("rezmela.core")
-local creation = require("rezmela.item.creation")
 local files = require("rezmela.files")
-local item_api = require("rezmela.item.api")
-local records = require("rezmela.world.records")
 local reload = require("rezmela.world.reload")
-local resizing = require("rezmela.world.resizing")
-local visitor_api = require("rezmela.visitor.api")
-local world_api = require("rezmela.world.api")
 
 ---@class rezmela.Engine
 ---@field folder string Absolute.
@@ -69,6 +43,7 @@ local world_api = require("rezmela.world.api")
 ---@field in_frame boolean
 ---@field work integer Calls of `busy` in this frame.
 ---@field job_start? number The wall time at which long work first asked for room in this frame.
+---@field counted integer The stored items at the last commit.
 ---@field owed number Virtual seconds that do not yet make a tick.
 ---@field polled number World time of the last look at the files.
 local Engine = {}
@@ -87,6 +62,9 @@ local FINAL_ROUNDS = 1000
 
 local STATES_A_FRAME = 1000 -- Besides those that are due anyway.
 
+---So many more items in one frame mean that the world is filling, and not making garbage.
+local GROWTH = 20
+
 local POLL_PERIOD = 0.25
 
 ---@class rezmela.OpenOptions
@@ -101,115 +79,10 @@ local POLL_PERIOD = 0.25
 ---@param options rezmela.OpenOptions
 ---@return true? ok
 ---@return string? message
-function Engine:open_land(options)
-  local store, region = self.store, self.config.region
-  local ok, refusal = resizing.follow(store, region, options.force)
-  if not ok then return nil, refusal end
-  local land, message, code = Land.open(store, {
-    width = region.width,
-    depth = region.depth,
-    start = options.terrain or "rolling",
-    force = true,
-    pause = function()
-      -- A script counts on the world standing still during its call.
-      if self.served and not self.runtime:current() then self.breathe() end
-    end,
-  })
-  if code then return nil, ("%s/world.db: %s; nothing was changed"):format(self.folder, message) end
-  if not land then return nil, message end
-  self.land = land
-  if store:get("world", "region") ~= region.name then store:put("world", "region", region.name) end
-  return true
-end
-
----@param options rezmela.OpenOptions
-function Engine:assemble(options)
-  self.watched, self.problems, self.events = Watched.new(), Problems.new(self), Events.new(self)
-  self.items, self.storage = Items.new(self), Storage.new(self)
-  self.sources, self.catalog = Sources.new(self, options.stock_scripts), Catalog.new(self)
-  self.scenes, self.images = Scenes.new(self), Images.new(self.folder)
-  self.environment, self.areas, self.chat = Environment.new(self), Areas.new(self), Chat.new(self)
-  self.visitors, self.auth, self.grid = Visitors.new(self), Auth.new(self.store), Grid.new(self)
-  self.invitations = Invitations.new(self)
-  self.property = Property.new {
-    width = self.config.region.width,
-    depth = self.config.region.depth,
-    lookup = function(id)
-      return self.items:handle(id)
-    end,
-    current = function()
-      local script = self.runtime:current()
-      self.runtime:defer(function()
-        self.property:close_owned(script)
-      end)
-      return script
-    end,
-    call = function(owner, callback, ...)
-      if owner then return self.runtime:protect(owner, callback, ...) end
-      return callback(...)
-    end,
-  }
-  self.world = world_api.new(self, "console")
-  self.runtime = Runtime.new {
-    heartbeat = self.config.heartbeat,
-    limits = self.config.limits,
-    seed = options.seed,
-    globals = {
-      object = { world = world_api.new(self, "object") },
-      system = { world = world_api.new(self, "system") },
-    },
-    resolve = function(id)
-      return self.items:resolve(id)
-    end,
-    find_module = function(name)
-      return self.sources:read(name)
-    end,
-    store_for = function(name)
-      return records.open(self, name)
-    end,
-    log = function(level, text)
-      self.log:write(level, text)
-    end,
-    on_fault = function(script, message, suspended)
-      local handle, source = self.runtime:script_info(script)
-      self.events:raise("fault", handle, message, suspended)
-      if message then self.problems:fault(source.path, message, suspended) end
-    end,
-  }
-  self.items.class, self.visitors.class = item_api.class(self), visitor_api.class(self)
-  function self.breathe()
-    if coroutine.isyieldable() and self:job_time_spent() then self:pause() end
-  end
-  -- Outside a tick, whatever runs was asked for by somebody, and is saved in its frame.
-  self.runtime:set_urgent(true)
-end
-
----@param options rezmela.OpenOptions
----@return true? ok
----@return string? message
 function Engine:start(options)
-  local settings, message =
-    config.read(self.folder, options.region, self.store:get("world", "region"))
-  if not settings then return nil, message end
-  self.config = settings
-  self.log:set_level(settings.settings.LogLevel)
-  for _, warning in ipairs(settings.warnings) do
-    self.log:write("warning", warning)
-  end
-  local ok
-  ok, message = self:open_land(options)
+  core.system.expect_growth(true)
+  local ok, message = assembly.start(self, options)
   if not ok then return nil, message end
-  self:assemble(options)
-  for _, name in ipairs { "library", "scenes", "scripts" } do
-    self.watched:list(self.folder .. "/" .. name, name)
-  end
-  Journal.recover(self)
-  ok, message = self.storage:load()
-  if not ok then return nil, message end
-  if options.startup ~= false then
-    local startup = assert(creation.create(self, { name = "startup" }))
-    self.sources:launch(Runtime.record(startup), { "startup" })
-  end
   self:settle(FINAL_ROUNDS)
   return self:commit()
 end
@@ -235,6 +108,7 @@ function Engine.open(folder, options)
     in_frame = false,
     work = 0,
     owed = 0,
+    counted = 0,
     polled = -math.huge,
   }, Engine)
   local ran, started, refusal = pcall(self.start, self, options)
@@ -311,6 +185,9 @@ end
 ---@return true? ok
 ---@return string? message
 function Engine:commit(all)
+  local count = self.items:count()
+  core.system.expect_growth(count - self.counted >= GROWTH)
+  self.counted = count
   self:stage_land()
   self.environment:save()
   -- While the disk refuses, what can wait stays out of the store's queue.
