@@ -268,7 +268,7 @@ static int charge_log(lua_State *L) {
 
 const luaL_Reg rz_call_functions[] = {{"call", call_script},
                                       {"emit", emit},
-{"greet", greet},
+                                      {"greet", greet},
                                       {"handles", handles},
                                       {"protect", protect},
                                       {"unguarded", unguarded},

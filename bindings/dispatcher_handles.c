@@ -259,5 +259,4 @@ const luaL_Reg rz_handle_functions[] = {
     {"class", new_class}, {"handle", new_handle},   {"set_pose", set_pose},     {"link", link_part},
     {"retire", retire},   {"set_payer", set_payer}, {"set_traced", set_traced}, {NULL, NULL}};
 
-const luaL_Reg rz_handle_readers[] = {
-    {"record", record}, {"pose", pose}, {NULL, NULL}};
+const luaL_Reg rz_handle_readers[] = {{"record", record}, {"pose", pose}, {NULL, NULL}};

@@ -204,6 +204,6 @@ static int pack(lua_State *L) { return rz_pack_encode(L, &rz_dispatcher_of(L)->p
 
 static int unpack(lua_State *L) { return rz_pack_decode(L, &by_id); }
 
-const luaL_Reg rz_saving_functions[] = {
-    {"save", save}, {"keep", keep},     {"save_item", save_item},
-    {"pack", pack}, {"unpack", unpack}, {NULL, NULL}};
+const luaL_Reg rz_saving_functions[] = {{"save", save},           {"keep", keep},
+                                        {"save_item", save_item}, {"pack", pack},
+                                        {"unpack", unpack},       {NULL, NULL}};

@@ -339,7 +339,8 @@ static int packer_close(lua_State *L) {
 }
 
 int rz_open_pack(lua_State *L) {
-  static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode}, {"decode_all", decode_all}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"encode", encode}, {"decode", decode}, {"decode_all", decode_all}, {NULL, NULL}};
   rz_define_type(L, PACKER_TYPE, (const luaL_Reg[]){{NULL, NULL}}, packer_close);
   luaL_newlibtable(L, functions);
   *(rz_packer *)lua_newuserdatauv(L, sizeof(rz_packer), 0) = (rz_packer){0};

@@ -138,7 +138,8 @@ int rz_open_system(lua_State *L) {
                                        {"gzip", system_gzip},
                                        {"trim", system_trim},
                                        {"give_back", system_give_back},
-                                       {"address", system_address}, {"expect_growth", system_expect_growth},
+                                       {"address", system_address},
+                                       {"expect_growth", system_expect_growth},
                                        {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
   luaL_newlib(L, functions);

@@ -172,7 +172,8 @@ function creation.rez(engine, name, given)
     stored = true,
     phase = "UNINITIALIZED",
   }
-  local refusal, pos, rot, props = check(engine, item, given, by_object and OBJECT_REZ or SYSTEM_REZ)
+  local refusal, pos, rot, props =
+    check(engine, item, given, by_object and OBJECT_REZ or SYSTEM_REZ)
   if refusal then return nil, refusal end
   if engine.sources.nesting >= MAX_NESTING then
     return nil, ("on.rez is rezzing %d levels deep, which is the limit"):format(MAX_NESTING)

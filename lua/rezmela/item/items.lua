@@ -207,7 +207,8 @@ end
 ---@param item rezmela.ItemRecord
 ---@param visitor? rezmela.VisitorRecord The only one to whom it looks different.
 function Items:publish(item, visitor)
-  local id, has, unzoned = item.id, item.ables.has, nil
+  local id, has = item.id, item.ables.has
+  local unzoned
   if has.Instanceable then
     local x, y, z = pose_of(item.handle)
     local audience, object, props = item.audience, item.object, item.props

@@ -215,7 +215,8 @@ end
 function Runtime:attach(handle, source, state)
   local dispatcher = self.dispatcher
   local environment = self:new_environment(source, handle, state or {})
-  local script, refusal = dispatcher.attach(handle, source.slot, source.level == "system", environment)
+  local script, refusal =
+    dispatcher.attach(handle, source.slot, source.level == "system", environment)
   if not script then return nil, refusal end
   local ok, message = dispatcher.protect(script, source.chunk, environment)
   if ok then return script end

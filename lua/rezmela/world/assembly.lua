@@ -47,7 +47,9 @@ local function open_land(engine, options)
       if engine.served and not engine.runtime:current() then engine.breathe() end
     end,
   })
-  if code then return nil, ("%s/world.db: %s; nothing was changed"):format(engine.folder, message) end
+  if code then
+    return nil, ("%s/world.db: %s; nothing was changed"):format(engine.folder, message)
+  end
   if not land then return nil, message end
   engine.land = land
   if store:get("world", "region") ~= region.name then store:put("world", "region", region.name) end
@@ -57,12 +59,15 @@ end
 ---@param engine rezmela.Engine
 ---@param options rezmela.OpenOptions
 local function assemble(engine, options)
-  engine.watched, engine.problems, engine.events = Watched.new(), Problems.new(engine), Events.new(engine)
+  engine.watched, engine.problems, engine.events =
+    Watched.new(), Problems.new(engine), Events.new(engine)
   engine.items, engine.storage = Items.new(engine), Storage.new(engine)
   engine.sources, engine.catalog = Sources.new(engine, options.stock_scripts), Catalog.new(engine)
   engine.scenes, engine.images = Scenes.new(engine), Images.new(engine.folder)
-  engine.environment, engine.areas, engine.chat = Environment.new(engine), Areas.new(engine), Chat.new(engine)
-  engine.visitors, engine.auth, engine.grid = Visitors.new(engine), Auth.new(engine.store), Grid.new(engine)
+  engine.environment, engine.areas, engine.chat =
+    Environment.new(engine), Areas.new(engine), Chat.new(engine)
+  engine.visitors, engine.auth, engine.grid =
+    Visitors.new(engine), Auth.new(engine.store), Grid.new(engine)
   engine.invitations = Invitations.new(engine)
   engine.property = Property.new {
     width = engine.config.region.width,
