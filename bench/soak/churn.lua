@@ -26,6 +26,8 @@ local DELAY_SECONDS = 0.1 -- For the median answer while somebody is stalled.
 ---@field longest_stall number
 ---@field joins integer
 ---@field stalls integer
+---@field least number Resident MiB since the last sample. Garbage and output come and go above it.
+---@field most number Resident MiB in the whole run.
 ---@field delays number[] Seconds from a touch to its answer, while somebody else was stalled.
 local Crowd = {}
 Crowd.__index = Crowd
@@ -103,6 +105,9 @@ function Crowd:step(step)
   if step % 4 == 0 and ledger:begin(self.host) then ledger:finish(self.host) end
   client.await(function() end, math.max(0, deadline - now()))
   self:read()
+  local status <close> = assert(io.open(("/proc/%d/status"):format(self.host.process.pid)))
+  local resident = tonumber(status:read("a"):match("VmRSS:%s*(%d+)")) / 1024
+  self.least, self.most = math.min(self.least, resident), math.max(self.most, resident)
 end
 
 ---Measures the server with the board empty, so that every sample is of the same world.
@@ -112,12 +117,12 @@ function Crowd:sample()
   self.ledger:begin(host, "clear")
   self.ledger:finish(host)
   local lua = host:run('collectgarbage(); collectgarbage(); print(collectgarbage("count"))')
-  local folder = "/proc/" .. host.process.pid
-  local status <close> = assert(io.open(folder .. "/status"))
+  local resident = self.least
+  self.least = math.huge
   return {
     lua = tonumber(lua) / 1024,
-    resident = tonumber(status:read("a"):match("VmRSS:%s*(%d+)")) / 1024,
-    descriptors = #files.list(folder .. "/fd"),
+    resident = resident,
+    descriptors = #files.list(("/proc/%d/fd"):format(host.process.pid)),
   }
 end
 
@@ -166,7 +171,7 @@ return function(run)
   ledger:audit(host)
   local crowd <close> = setmetatable({ host = host, ledger = ledger, wakes = {} }, Crowd)
   crowd.joins, crowd.stalls, crowd.longest_stall = 0, 0, math.min(seconds, 90)
-  crowd.tokens, crowd.delays = {}, {}
+  crowd.tokens, crowd.delays, crowd.least, crowd.most = {}, {}, math.huge, 0
   for _, role in ipairs { "builder", "visitor" } do
     crowd.tokens[role] =
       host:run(("print((world.auth:issue { role = %q }))"):format(role)):match("%S+")
@@ -198,7 +203,8 @@ return function(run)
   run.report(
     title:format(size, crowd.joins, crowd.stalls, ledger.acknowledged),
     "From the second quarter to the last: Lua %.1f to %.1f MiB, resident %.1f to %.1f MiB, "
-      .. "descriptors %d to %d",
+      .. "descriptors %d to %d"
+      .. ("; at most %.1f MiB resident"):format(crowd.most),
     table.unpack(figures)
   )
   local delays = crowd.delays
