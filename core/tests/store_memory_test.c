@@ -42,12 +42,13 @@ static int count_rows(rz_store *store) {
 static bool live(const char *path, const char *copy) {
   rz_store *store;
   char error[RZ_STORE_ERROR_SIZE];
-  rz_row row = RECORD;
+  rz_row row = RECORD, item = {0};
   bool committed = succeeded(rz_store_open(path, &store, error)) &&
                    succeeded(rz_store_write(store, RZ_STORE_PUT_ITEM, &ITEM)) &&
                    succeeded(rz_store_write(store, RZ_STORE_PUT, &RECORD)) &&
-                   succeeded(rz_store_get(store, &row)) && succeeded(rz_store_commit(store));
-  if (committed && succeeded(rz_store_check(store))) succeeded(rz_store_backup(store, copy));
+                   succeeded(rz_store_get(store, &row)) &&
+                   succeeded(rz_store_seek_item(store, &item)) && succeeded(rz_store_commit(store));
+  if (committed) succeeded(rz_store_backup(store, copy));
   rz_store_close(store);
   return committed;
 }

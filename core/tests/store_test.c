@@ -166,6 +166,8 @@ static void opening_without_memory_is_refused(void **state) {
   assert_int_equal(rz_store_open(path, &second, error), RZ_ERR_MEMORY);
   assert_null(second);
   assert_string_equal(error, "not enough memory");
+  allocations_left = 0;
+  assert_int_equal(rz_store_copy(path, path, error), RZ_ERR_MEMORY);
 }
 
 #define STORE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
