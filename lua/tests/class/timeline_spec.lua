@@ -1,3 +1,4 @@
+local archives = require("tests.support.archives")
 local class = require("tests.support.class")
 local support = require("tests.support.board")
 local vec = require("rezmela.core").vec
@@ -113,6 +114,10 @@ describe("a timeline", function()
       send("fire", "Collapse")
       board:place("Rock", vec(9, 19, 21))
       assert.matches("Press Reset", select(2, board:save("flood")))
+      for _, name in ipairs { "flood.rmsf", "flood.rmscene" } do
+        local path = world.folder .. "/scenes/" .. name
+        assert.matches("Press Reset", select(2, archives.export(world, path)))
+      end
       assert.equal(FLOOD, support.read(world, "scenes/flood.rmsf"))
       press(ben, "timeline reset")
       assert(ben:answer("Reset"))

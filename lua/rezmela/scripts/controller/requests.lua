@@ -87,10 +87,16 @@ requests.plans = {
   redo = take_back,
 }
 
+---An export or a download would keep a held scene's passing changes just as a save would.
+local function scene_to_keep(board, request)
+  if board.scene.hold then return nil, "Not saved: " .. board.scene.hold.reason .. "." end
+  return scenes.current(board, request)
+end
+
 ---Those that give their answer at once.
 requests.questions = {
   objects = list,
-  scene = scenes.current,
+  scene = scene_to_keep,
   save = scenes.save,
   hold = checkpoint.hold,
   release = checkpoint.release,
