@@ -240,10 +240,14 @@ describe("a client of a served world", function()
       assert(rounds <= 12, "more than 48 MB wait for one client")
       local online = server:console(round)
       assert(class[rounds]:request { t = "say", text = "Still here" })
+      assert.equal(2 + rounds, #class[rounds]:names())
     until online == "false"
+    assert.is_true(rounds > 1)
     for _, pupil in ipairs(class) do
       assert(pupil:request { t = "unwatch", watcher = 1 })
       assert.equal(2 + rounds, #pupil:names())
+      local lines = select(2, table.concat(pupil.text):gsub("Still here", ""))
+      assert.equal(rounds, lines)
     end
     local again = come_back(ana)
     assert.same(class[1].standing, again.standing)
