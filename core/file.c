@@ -1,5 +1,6 @@
 #include "file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -10,6 +11,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define DRAFT_PREFIX ".draft-"
 
 int rz_file_resolve(const char *path, char resolved[PATH_MAX]) {
   if (realpath(path, resolved)) return 0;
@@ -27,7 +30,8 @@ static int name_draft(rz_draft *draft, const char *target) {
   if (error) return error;
   snprintf(copy, PATH_MAX, "%s", draft->target);
   snprintf(draft->folder, PATH_MAX, "%s", dirname(copy));
-  int size = snprintf(draft->path, PATH_MAX, "%s/.draft-%08x", draft->folder, randombytes_random());
+  int size = snprintf(draft->path, PATH_MAX, "%s/" DRAFT_PREFIX "%08x", draft->folder,
+                      randombytes_random());
   return size < PATH_MAX ? 0 : ENAMETOOLONG;
 }
 
@@ -38,8 +42,16 @@ int rz_draft_begin(rz_draft *draft, const char *target, bool owner_only) {
   int error = name_draft(draft, target);
   if (error) return error;
   int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-  draft->descriptor = open(draft->path, flags, owner_only ? 0600 : 0666);
-  if (draft->descriptor < 0) return errno;
+  for (;;) {
+    draft->descriptor = open(draft->path, flags, owner_only ? 0600 : 0666);
+    if (draft->descriptor < 0) return errno;
+    /* The lock keeps a sweep away, unless one has come first. Without locks there are no sweeps. */
+    struct stat made;
+    if (flock(draft->descriptor, LOCK_EX) != 0 || fstat(draft->descriptor, &made) != 0 ||
+        made.st_nlink > 0)
+      break;
+    close(draft->descriptor);
+  }
   /* Some file systems have no permissions to keep, which is no reason to lose the bytes. */
   if (exists && !owner_only) (void)fchmod(draft->descriptor, old.st_mode & 0777);
   return 0;
@@ -68,21 +80,61 @@ void rz_draft_discard(rz_draft *draft) {
   unlink(draft->path);
 }
 
+int rz_draft_write(rz_draft *draft, const void *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t written = write(draft->descriptor, (const char *)bytes + done, size - done);
+    if (written >= 0)
+      done += (size_t)written;
+    else if (errno != EINTR)
+      return errno;
+  }
+  return 0;
+}
+
 int rz_file_replace(const char *path, const void *bytes, size_t size, bool owner_only) {
   rz_draft draft;
   int error = rz_draft_begin(&draft, path, owner_only);
   if (error) return error;
-  for (size_t done = 0; done < size;) {
-    ssize_t written = write(draft.descriptor, (const char *)bytes + done, size - done);
-    if (written >= 0) {
-      done += (size_t)written;
-    } else if (errno != EINTR) {
-      error = errno;
-      rz_draft_discard(&draft);
-      return error;
-    }
+  error = rz_draft_write(&draft, bytes, size);
+  if (!error) return rz_draft_publish(&draft);
+  rz_draft_discard(&draft);
+  return error;
+}
+
+static bool is_draft(const char *name) {
+  size_t size = strlen(DRAFT_PREFIX);
+  return strncmp(name, DRAFT_PREFIX, size) == 0 && strlen(name) == size + 8 &&
+         strspn(name + size, "0123456789abcdef") == 8;
+}
+
+static void remove_if_abandoned(int folder, const char *name) {
+  int draft = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (draft < 0) return;
+  if (flock(draft, LOCK_EX | LOCK_NB) == 0) unlinkat(folder, name, 0);
+  close(draft);
+}
+
+/* Closes `folder`. */
+static void sweep(int folder, int depth, bool top) {
+  DIR *listing = folder < 0 ? NULL : fdopendir(folder);
+  if (!listing) {
+    if (folder >= 0) close(folder);
+    return;
   }
-  return rz_draft_publish(&draft);
+  for (const struct dirent *entry; (entry = readdir(listing));) {
+    const char *name = entry->d_name;
+    bool passed_over = name[0] == '.' && (top || name[1] == '\0' || name[1] == '.');
+    if (is_draft(name))
+      remove_if_abandoned(folder, name);
+    else if (depth > 0 && !passed_over && (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN))
+      sweep(openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), depth - 1,
+            false);
+  }
+  closedir(listing);
+}
+
+void rz_draft_sweep(const char *folder, int depth) {
+  sweep(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC), depth, true);
 }
 
 int rz_lock_take(rz_lock *lock, const char *path) {

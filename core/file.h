@@ -18,11 +18,18 @@ typedef struct rz_draft {
  * A private file is for its owner alone; any other keeps the permissions that it had. */
 int rz_draft_begin(rz_draft *draft, const char *target, bool owner_only);
 
+/* Appends to the draft, which goes on even if this fails. */
+int rz_draft_write(rz_draft *draft, const void *bytes, size_t size);
+
 /* Ends the draft by putting it in place, and returns once the disk has it. */
 int rz_draft_publish(rz_draft *draft);
 
 /* Ends the draft by removing it. */
 void rz_draft_discard(rz_draft *draft);
+
+/* Removes the drafts that ended processes have left in `folder`, and `depth` levels below it. Links
+ * are not followed, nor are the hidden folders at the top, such as a repository's. */
+void rz_draft_sweep(const char *folder, int depth);
 
 /* Writes `bytes` to `path` through a draft. */
 int rz_file_replace(const char *path, const void *bytes, size_t size, bool owner_only);

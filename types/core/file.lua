@@ -11,5 +11,20 @@ local file = {}
 ---@return string? message "path: cause"
 function file.replace(path, bytes, private) end
 
+---A file that is written in pieces. Closing it before `publish` leaves the old file as it was.
+---@class rezmela.FileDraft
+---@field write fun(self: rezmela.FileDraft, bytes: string): true?, string?
+---@field publish fun(self: rezmela.FileDraft): true?, string? Returns once the disk has it.
+
+---@param path string
+---@return rezmela.FileDraft? draft To be closed.
+---@return string? message "path: cause"
+function file.draft(path) end
+
+---Removes the drafts that ended processes have left.
+---@param folder string
+---@param depth integer How many levels of folders below it are swept too.
+function file.sweep(folder, depth) end
+
 ---@class rezmela.core
 ---@field file rezmela.core.file

@@ -1,10 +1,13 @@
 ---Finds the terrain format that a file's extension stands for.
 local terrain = {}
 
+---Gives the bytes of a file one piece at a time, and then nil.
+---@alias rezmela.Pieces fun(): string?
+
 ---@class rezmela.TerrainFormat
 ---@field piecewise? boolean Whether `read` also takes a rezmela.FileView.
 ---@field read fun(bytes: any, options: table): rezmela.Grid?, string?, rezmela.ImportQuestion?
----@field write? fun(relief: rezmela.Relief, options: table): string?, string?
+---@field write? fun(relief: rezmela.Relief, options: table): rezmela.Pieces?, string?
 
 -- The module, and the field within it. Each is loaded when needed: PNG brings a library with it.
 local FORMATS = {

@@ -46,10 +46,11 @@ end
 ---@param map rezmela.Heightmap
 ---@param name string
 ---@param options rezmela.ExportOptions
+---@param put fun(piece: string): any, string? Takes the file's bytes in order, or fails.
 ---@param existing? string The file into which a tile goes.
----@return string? bytes
+---@return true? ok
 ---@return string? message
-function exporter.file(map, name, options, existing)
+function exporter.file(map, name, options, put, existing)
   local ok, message = file_options.check(options, OPTIONS)
   if not ok then return nil, message end
   local format = formats.find(name)
@@ -63,7 +64,13 @@ function exporter.file(map, name, options, existing)
     if not whole then return nil, message end
   end
   local snapshot <close> = whole or map:clone()
-  return format.write(samples.relief(snapshot, options.progress), options)
+  local pieces, refusal = format.write(samples.relief(snapshot, options.progress), options)
+  if not pieces then return nil, refusal end
+  for piece in pieces do
+    ok, message = put(piece)
+    if not ok then return nil, message end
+  end
+  return true
 end
 
 ---@param map rezmela.Heightmap

@@ -217,7 +217,13 @@ end
 ---@return string? bytes
 ---@return string? message
 function Terrain:export(format, options)
-  return exporter.file(self.stored.map, format, options or {})
+  local pieces = {}
+  local ok, message = exporter.file(self.stored.map, format, options or {}, function(piece)
+    pieces[#pieces + 1] = piece
+    return true
+  end)
+  if not ok then return nil, message end
+  return table.concat(pieces)
 end
 
 local function load(self, path, options)
@@ -227,14 +233,19 @@ local function load(self, path, options)
 end
 
 local function save(self, path, options)
-  local bytes, message, existing
+  local message, existing
   if options.tile and files.is_file(path) then
     existing, message = files.read(path, importer.MAX_BYTES)
     if not existing then return nil, message end
   end
-  bytes, message = exporter.file(self.stored.map, path, options, existing)
-  if not bytes then return nil, ("%s: %s; nothing was written"):format(path, message) end
-  return files.write(path, bytes)
+  local draft <close>, failure = core.file.draft(path)
+  if not draft then return nil, failure end
+  local ok, refusal = exporter.file(self.stored.map, path, options, function(piece)
+    failure = select(2, draft:write(piece))
+    return not failure
+  end, existing)
+  if not ok then return nil, failure or ("%s: %s; nothing was written"):format(path, refusal) end
+  return draft:publish()
 end
 
 ---The file of a large region takes seconds, and leaves several times its size in garbage.

@@ -68,7 +68,8 @@ local function gather(folder, prefix, names, above)
   for entry in entries, listing do
     local name = prefix .. entry
     if files.is_file(folder .. name) then
-      if not is_beside_database(name) then names[#names + 1] = name end
+      local passing = is_beside_database(name) or entry:find("^%.draft%-%x+$")
+      if not passing then names[#names + 1] = name end
     elseif entry ~= "." and entry ~= ".." and files.is_folder(folder .. name) then
       local failure = gather(folder, name .. "/", names, above)
       if failure then return failure end

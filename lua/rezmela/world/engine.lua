@@ -112,7 +112,10 @@ function Engine.open(folder, options)
     polled = -math.huge,
   }, Engine)
   local ran, started, refusal = pcall(self.start, self, options)
-  if ran and started then return self end
+  if ran and started then
+    core.file.sweep(self.folder, 3) -- As deep as scenes/.versions/NAME.
+    return self
+  end
   self:abandon()
   if ran then return nil, refusal end
   -- The store vouches for its bytes, but not that they made sense when they were put in.

@@ -112,6 +112,48 @@ describe("a visitor who has left", function()
   end)
 end)
 
+describe("a hidden draft of a file", function()
+  local function drafts(folder)
+    local command = "cd %s && find . -name '.draft-*' | sed 's/-[0-9a-f]*$//' | LC_ALL=C sort"
+    local finder <close> = assert(io.popen(command:format(files.quote(folder))))
+    return finder:read("a")
+  end
+
+  it("is swept away at the next start if its writer was killed, and only then", function()
+    local folder = served.world { ["scenes/.versions/a/1.rmsf"] = "", [".draft-notes"] = "mine" }
+    local code = [[local core = require("rezmela.core")
+      local held = { core.file.draft(%q .. "/a.r32"), core.file.draft(%q .. "/2.rmsf") }
+      os.execute("kill -9 " .. core.system.pid())]]
+    served.rezmela("run", folder, "-e", code:format(folder, folder .. "/scenes/.versions/a"))
+    assert.equal("./.draft\n./.draft-notes\n./scenes/.versions/a/.draft\n", drafts(folder))
+    local living <close> = assert(core.file.draft(folder .. "/scenes/b.rmsf"))
+    assert(assert(Engine.open(folder)).world:close())
+    assert.equal("./.draft-notes\n./scenes/.draft\n", drafts(folder))
+    assert(living:write("RMSF,") and living:write("1") and living:publish())
+    assert.equal("RMSF,1", files.read(folder .. "/scenes/b.rmsf"))
+  end)
+
+  it("is all that a full disk spoils: the user is told, and the old file stays", function()
+    local folder = served.world({ ["scenes/a.rmsf"] = "RMSF,1\n", ["a.r32"] = "old" }, true)
+    local code = [[for x = 1, 200 do board:place("Rock", vec(x, 9, 21)) end
+      local function limit(size)
+        local pid = require("rezmela.core").system.pid()
+        assert(os.execute(("prlimit --fsize=%%s: --pid %%d"):format(size, pid)))
+      end
+      limit(1000)
+      local scene = select(2, world.scenes:write("a", board:scene()))
+      local land = select(2, world.terrain:save(%q))
+      limit("unlimited")
+      print(scene, land)]]
+    local command = 'trap "" XFSZ; exec "$0" run "$1" -e "$2"'
+    local process <close> =
+      client.spawn { "sh", "-c", command, served.COMMAND, folder, code:format(folder .. "/a.r32") }
+    assert.matches("a.rmsf: File too large.*a.r32: File too large", process:read_all())
+    assert.equal("RMSF,1\n", files.read(folder .. "/scenes/a.rmsf"))
+    assert.same({ "old", "" }, { files.read(folder .. "/a.r32"), drafts(folder) })
+  end)
+end)
+
 describe("while a served world cannot be saved", function()
   -- Runs the command on a full disk, makes room once it has been told, and returns what follows.
   local function held(name, ...)

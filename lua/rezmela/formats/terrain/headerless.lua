@@ -54,19 +54,19 @@ function headerless.raw.read(bytes, options)
 end
 
 ---@param relief rezmela.Relief
----@return string
+---@return rezmela.Pieces
 function headerless.r32.write(relief)
-  return table.concat(relief.rows(R32))
+  return relief.bands(R32)
 end
 
 ---@param relief rezmela.Relief
 ---@param options { clamp?: boolean }
----@return string? bytes
+---@return rezmela.Pieces? pieces
 ---@return string? message
 function headerless.raw.write(relief, options)
   local ok, message = grid.check_heights(relief, 0, 508.01, "a .raw file", options.clamp)
   if not ok then return nil, message end
-  return table.concat(relief.rows(RAW))
+  return relief.bands(RAW)
 end
 
 return headerless

@@ -40,7 +40,7 @@ end
 
 ---@param relief rezmela.Relief
 ---@param options { bits?: integer, range?: number[], clamp?: boolean }
----@return string? bytes
+---@return rezmela.Pieces? pieces
 ---@return string? message
 function png.write(relief, options)
   local bits, low, high = options.bits or 16, 0, grid.IMAGE_HEIGHT
@@ -54,14 +54,15 @@ function png.write(relief, options)
   if not ok then return nil, message end
 
   local range = ("%s to %s m"):format(core.number.text(low), core.number.text(high))
-  local writer <close> = libpng.writer(relief.width, relief.depth, bits, KEYWORD, range)
-  local scale, pieces = (high - low) / ((1 << bits) - 1), {}
-  for rows in
+  local writer = libpng.writer(relief.width, relief.depth, bits, KEYWORD, range)
+  local scale = (high - low) / ((1 << bits) - 1)
+  local next_band =
     relief.bands { kind = "uint" .. bits, scale = scale, offset = low, north_first = true }
-  do
-    pieces[#pieces + 1] = writer:write(rows)
+  return function()
+    local rows = next_band()
+    if rows then return writer:write(rows) end
+    writer:close()
   end
-  return table.concat(pieces)
 end
 
 return png

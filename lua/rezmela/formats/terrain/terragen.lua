@@ -42,7 +42,7 @@ end
 
 ---@param relief rezmela.Relief
 ---@param options { clamp?: boolean }
----@return string? bytes
+---@return rezmela.Pieces? pieces
 ---@return string? message
 function terragen.write(relief, options)
   local ok, message = grid.check_heights(relief, -16000, 16000, "a .ter file", options.clamp)
@@ -51,7 +51,7 @@ function terragen.write(relief, options)
   local max = math.max(-16000, math.min(relief.max, 16000))
   local base = math.floor((min + max) / 2)
   local scale = 2 * math.ceil(max - base) + 2
-  local pieces = relief.rows { kind = "int16", scale = scale / 65536, offset = base }
+  local next_band = relief.bands { kind = "int16", scale = scale / 65536, offset = base }
   local header = {
     SIGNATURE,
     ("<c4i2xx"):pack("SIZE", math.min(relief.width, relief.depth) - 1),
@@ -60,9 +60,10 @@ function terragen.write(relief, options)
     ("<c4fff"):pack("SCAL", 1, 1, 1),
     ("<c4i2i2"):pack("ALTW", scale, base),
   }
-  table.insert(pieces, 1, table.concat(header))
-  table.insert(pieces, "EOF ")
-  return table.concat(pieces)
+  local after = { "EOF " }
+  return function()
+    return table.remove(header, 1) or next_band() or table.remove(after)
+  end
 end
 
 return terragen
