@@ -12,6 +12,10 @@ const files = {
     box { size = { 0.2, 4, 3 }, base = { 0, 2.5, 0 }, mirror = "y", color = "stone" },
     box { size = { 0.2, 1, 0.9 }, base = { 0, 0, 2.1 }, color = "stone" },
   }`,
+  "library/Shut/model.lua": `return {
+    box { size = { 0.2, 4, 3 }, base = { 0, 2.5, 0 }, name = "outdoor" },
+    group { name = "wall_door_2", box { name = "leaf", size = { 0.1, 1, 3 }, base = { 0, 0, 0 } } },
+  }`,
   "library/Pointer/model.lua": `return {
     box { name = "tip", size = { 1, 1, 1 }, base = { 3, 0, 0 }, color = "red" },
     box { name = "heel", size = { 1, 1, 1 }, base = { 0, 1.5, 0 }, color = "white" },
@@ -92,6 +96,19 @@ test("a walker goes through a doorway, but not through the wall unless it is pha
   await server.lua(`world:items()[1]:set("Phantom", true)`);
   await until(page, () => window.rezmela.items[0].Phantom);
   assertNear(await hold("KeyW", 0.5), [101.72, 102, GROUND]);
+});
+
+test("a walker goes through a model's shut door, unless a script works it", async () => {
+  await server.lua(`world:rez("Shut", { pos = vec(100, 100, ${GROUND}) })`);
+  await stand(98, 102, 0);
+  assertNear(await hold("KeyW", 1), [99.62, 102, GROUND]);
+  await stand(98, 100, 0);
+  assertNear(await hold("KeyW", 1), [102.2, 100, GROUND]);
+
+  await server.lua(`assert(world:items()[1]:part("leaf"):set("Glow", 1))`);
+  await until(page, () => window.rezmela.items[0].Parts);
+  await stand(98, 100, 0);
+  assertNear(await hold("KeyW", 1), [99.67, 100, GROUND]);
 });
 
 test("a walker crosses a bridge on its deck, and the world hears where they are", async () => {

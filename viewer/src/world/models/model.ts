@@ -34,6 +34,8 @@ export interface Part {
   pivot: Vector3;
   /** Width over height, if it is a panel. */
   aspect?: number;
+  /** Whether it is named as a door, or is a piece of one. */
+  door?: boolean;
   solids: Solid[];
 }
 
@@ -56,6 +58,8 @@ export class Solid {
     return this.tree;
   }
 }
+
+const DOOR = /(^|[^a-z])door[^a-z]*$/i;
 
 type SourceMaterial = MeshStandardMaterial | MeshBasicMaterial;
 
@@ -112,6 +116,7 @@ export class Model {
     const aspect = Array.isArray(panel) ? panel[0] / panel[1] : Number.NaN;
     const pivot = node.getWorldPosition(new Vector3());
     const part: Part = { name: String(name), parent, pivot, solids: [] };
+    part.door = this.parts[parent].door || DOOR.test(String(name));
     if (aspect > 0 && Number.isFinite(aspect)) part.aspect = aspect;
     return this.parts.push(part) - 1;
   }

@@ -71,7 +71,10 @@ export function overlap(
   const [onTriangle, away, normal] = [new Vector3(), new Vector3(), new Vector3()];
   for (const piece of pieces) {
     if (!box.intersectsSphere(piece.sphere)) continue;
-    eachSolid(piece, (solid) => {
+    // A door that no script works could never be opened.
+    const { touchable, Parts } = piece.thing.item;
+    eachSolid(piece, (solid, { door }) => {
+      if (door && !touchable && !Parts) return;
       if (!localBox.copy(box).applyMatrix4(inverse).intersectsBox(solid.bounds)) return;
       solid.bvh.shapecast({
         intersectsBounds: (bounds) => bounds.intersectsBox(localBox),
