@@ -23,6 +23,8 @@ function on.start()
       Map = desk:part("map"), Model = world.library:get("Ell").display, Draggable = true,
       Scale = scale, Position = position, Rotation = rotation })
   end
+  assert(world:create { unique = "paving", able = "Marker", Map = desk:part("map"),
+    Model = world.library:get("Paving").display, Position = vec(750, 495, 25) })
   mark("speck", 0.005, vec(700, 432, 27))
   mark("ell", 1, vec(700, 420, 25), vec(0, 0, 90))
 end
@@ -57,6 +59,7 @@ describe("a map", () => {
       "scripts/startup.lua": STARTUP,
       "scripts/recorder.lua": RECORDER,
       "library/Ell/model.lua": ELL,
+      "library/Paving/model.lua": `return box { size = { 10, 10, 0.2 }, color = "#702828" }`,
     };
     server = await Server.start({ files, init: ["--size", "768x512", "--terrain", "flat"] });
     viewers = await Viewers.launch();
@@ -73,13 +76,16 @@ describe("a map", () => {
     await viewers?.close().finally(() => server.close());
   });
 
-  it("draws land and water where they are, far into an oblong region", async () => {
+  it("draws land, water and what lies under it, far into an oblong region", async () => {
     await server.lua("for x = 640, 660 do for y = 480, 500 do world.terrain:set(x, y, 5) end end");
     await untilColor(map, 650, 490, "blue");
     await untilColor(map, 650, 450, "green");
     await server.lua("world.water = 30");
     await untilColor(map, 650, 450, "blue");
+    await untilColor(map, 750, 495, "blue");
     await server.lua("world.water = 20");
+    await untilColor(map, 750, 495, "red");
+    await server.lua(`world:item("paving"):remove()`);
     await untilColor(map, 650, 450, "green");
   });
 

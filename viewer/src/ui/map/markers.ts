@@ -9,6 +9,8 @@ import { boundsOf, type Point, type Viewport } from "./viewport.ts";
 /** More texts than this on screen could not be read anyway. */
 const MOST_TEXTS = 200;
 const CROWDED_PIXELS = 4;
+/** Lets the water show over what lies under it, and leaves enough to find that by. */
+const SUBMERGED_ALPHA = 0.3;
 
 /** The markers of one map. */
 export class Markers {
@@ -97,11 +99,14 @@ export class Markers {
     this.least = clamp(room / 2, CROWDED_PIXELS, LEAST_PIXELS);
   }
 
-  draw(pen: CanvasRenderingContext2D, viewport: Viewport, shown: Marker[]): void {
+  draw(pen: CanvasRenderingContext2D, viewport: Viewport, shown: Marker[], water: number): void {
     const density = pen.getTransform().a;
     pen.save();
     pen.fillStyle = "#64748b";
-    for (const marker of shown) marker.draw(pen, viewport, density, this.least);
+    for (const marker of shown) {
+      pen.globalAlpha = marker.item.Model && marker.top < water ? SUBMERGED_ALPHA : 1;
+      marker.draw(pen, viewport, density, this.least);
+    }
     pen.restore();
     for (const marker of shown) if (marker.item.Glow) this.drawGlow(pen, viewport, marker);
     const noted = shown.filter(({ item }) => item.Text || item.Warning);

@@ -121,7 +121,8 @@ export class Painter {
     if (!Blank && !this.relief.draw(pen, viewport, Contours)) this.stale = true;
     if (Texture !== "none") drawTexture(pen, viewport, Texture, Snap);
     pen.restore();
-    markers.draw(pen, viewport, shown);
+    const { water } = this.map.context.client.environment;
+    markers.draw(pen, viewport, shown, Blank ? -Infinity : water);
     drawOverlays(pen, viewport, overlays);
   }
 }
