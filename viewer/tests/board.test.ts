@@ -121,6 +121,26 @@ describe("the board on a tablet", () => {
     await hint("Pick an object");
   });
 
+  it("adds to a selection and nudges it by taps, and says which switches are off", async () => {
+    const tap = async (...at: Point) => page.touchscreen.tap(...(await pixelOf(map, ...at)));
+    const pressed = (name: string) => shown(name).getAttribute("aria-pressed");
+    await shown("select").tap();
+    await tap(100, 130);
+    await hint("Car: drag");
+    const switches = ["select", "box", "adding", "start point", "undo"].map(pressed);
+    assert.deepEqual(await Promise.all(switches), ["true", "false", "false", "false", null]);
+    await shown("adding").tap();
+    await hint("click others");
+    await tap(140, 150);
+    await hint("2 objects");
+    await shown("east").tap();
+    await undoable("Nudge");
+    assert.equal(await objects(), "Bus 100,100; Car 101,130; House 141,150");
+    await shown("undo").tap();
+    await shown("done").tap();
+    await hint("Pick an object");
+  });
+
   it("gives its keys to the board in front, which places by keyboard alone", async () => {
     await page.getByRole("tab", { name: "Board", exact: true }).press("ArrowRight");
     await shown("thumbnails").locator('[data-id="House"]').press("ArrowRight");
@@ -150,5 +170,39 @@ describe("the board on a tablet", () => {
     }
     await page.getByRole("tab", { name: "Scenes" }).tap();
     await page.getByRole("button", { name: "Delete: a", exact: true }).waitFor();
+  });
+
+  it("shows a button that is added in Lua while the page is open, and reports its use", async () => {
+    await server.write(
+      "scripts/board_bell.lua",
+      `function on.start()
+        self:part("module buttons"):add_part { name = "bell", able = "Button", Text = "Ring" }
+      end
+      on.link_message = require("delegated").to {
+        bell = function(touch) touch.visitor:tell("Rung by " .. touch.visitor.name) end,
+      }`,
+    );
+    await shown("bell").getByText("Ring").tap();
+    await page.getByText("Rung by Ana").first().waitFor();
+  });
+
+  it("fits an owner's top bar, and a selection's buttons, on a phone", async () => {
+    await page.setViewportSize({ width: 360, height: 700 });
+    await shown("hint").waitFor();
+    await page.keyboard.press("Control+a");
+    await hint("3 objects");
+    await drawn();
+    const outside = await page
+      .locator('header.bar button, [data-name="bar"] button')
+      .filter({ visible: true })
+      .evaluateAll((buttons) =>
+        buttons
+          .filter((button) => {
+            const { left, right } = button.getBoundingClientRect();
+            return left < 0 || right > 360;
+          })
+          .map((button) => button.ariaLabel ?? button.textContent),
+      );
+    assert.deepEqual(outside, []);
   });
 });

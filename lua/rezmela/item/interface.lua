@@ -53,7 +53,13 @@ return {
     Order = NUMBER,
     Value = ANYTHING,
   },
-  Button = { Text = TEXT, Icon = WORD, Look = BUTTON_LOOK, Pressed = FLAG, Shortcut = WORD },
+  Button = {
+    Text = TEXT,
+    Icon = WORD,
+    Look = BUTTON_LOOK,
+    Pressed = { type = "boolean" },
+    Shortcut = WORD,
+  },
   Label = {
     Text = TEXT,
     Icon = WORD,

@@ -74,7 +74,7 @@ end
 function on.start()
   if not state.board.main then return end
   local button = { name = "start point", able = "Button", Text = "Set the start point" }
-  button.Icon, button.Look = "flag", "icon"
+  button.Icon, button.Look, button.Pressed = "flag", "icon", false
   assert(self:part("module buttons"):add_part(button))
   self.root:send("subscribe")
 end

@@ -12,6 +12,7 @@ local builders = {}
 ---@field selection table<integer, rezmela.BoardEntry> By key.
 ---@field count integer Of the selection.
 ---@field named? rezmela.BoardEntry The one icon that bears the builder's name.
+---@field adding? boolean Whether a click adds to the selection, as it does with Shift.
 ---@field carrying? boolean Whether a click moves the selection.
 ---@field picked? string
 ---@field heading? number Of what is placed next, once the builder has turned it.
@@ -97,7 +98,9 @@ function builders.hold(board, builder, entry, held)
   if held == (builder.selection[entry.key] ~= nil) then return end
   builder.selection[entry.key] = held and entry or nil
   builder.count = builder.count + (held and 1 or -1)
-  if builder.count == 0 then builder.carrying = nil end
+  if builder.count == 0 then
+    builder.carrying, builder.adding = nil, nil
+  end
   if builder.named == entry or not builder.named then builder.named = held and entry or nil end
   if entry.icon.exists then
     entry.icon:send("show", "Selected", held or nil, builder.visitor)

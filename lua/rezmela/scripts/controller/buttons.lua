@@ -87,7 +87,11 @@ for _, switch in ipairs { "row", "random" } do
 end
 
 function buttons.carry(_, builder)
-  builder.carrying = builder.count > 0 and not builder.carrying
+  builder.carrying, builder.adding = builder.count > 0 and not builder.carrying, nil
+end
+
+function buttons.adding(_, builder)
+  builder.adding, builder.carrying = builder.count > 0 and not builder.adding, nil
 end
 
 ---Several objects turn about their middle.

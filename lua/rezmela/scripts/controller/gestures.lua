@@ -19,6 +19,10 @@ local function point_of(value)
   return sound and vec(value[1], value[2]) or nil
 end
 
+local function adds(builder, touch)
+  return touch.shift or touch.ctrl or builder.adding
+end
+
 local function ends_of(value)
   if type(value) ~= "table" then return nil end
   local from, to = point_of(value.from), point_of(value.to)
@@ -95,16 +99,18 @@ function gestures.carry(board, builder, entries, point, below)
   submit(board, builder, "Move", { change })
 end
 
-local function select_box(board, builder, from, to, adding)
+local function select_box(board, builder, from, to, ctrl)
+  local adding = builder.adding
   local x0, x1 = math.min(from.x, to.x), math.max(from.x, to.x)
   local y0, y1 = math.min(from.y, to.y), math.max(from.y, to.y)
-  local entries = adding and builders.selected(builder) or {}
+  local entries = (ctrl or adding) and builders.selected(builder) or {}
   for _, entry in pairs(board.by_key) do
     local x, y = entry.item.pos:unpack()
     if x >= x0 and x <= x1 and y >= y0 and y <= y1 then entries[#entries + 1] = entry end
   end
   if builder.tool == "place" then builders.use(board, builder, "select") end
   builders.select(board, builder, entries)
+  builder.adding = builder.count > 0 and adding
 end
 
 ---Passes a touch on, if a module has the builder's map.
@@ -131,7 +137,7 @@ function gestures.on_map(board, builder, touch)
     place(board, builder, touch.pos)
   elseif builder.carrying then
     gestures.carry(board, builder, builders.selected(builder), touch.pos)
-  elseif not (touch.shift or touch.ctrl) then
+  elseif not adds(builder, touch) then
     builders.select(board, builder, {})
   end
 end
@@ -148,7 +154,7 @@ end
 local function choose(board, builder, entry, touch)
   local held, long = builder.selection[entry.key] ~= nil, touch.action == "long"
   if builder.tool == "place" then builders.use(board, builder, "select") end
-  if touch.shift or touch.ctrl then return builders.hold(board, builder, entry, not held) end
+  if adds(builder, touch) then return builders.hold(board, builder, entry, not held) end
   if held and (builder.carrying or builder.count == 1) and long then
     return builders.select(board, builder, {})
   end
@@ -167,7 +173,7 @@ function gestures.on_icon(board, _, id, touch)
   if not (builder and entry) or touch.action ~= "drag" and lend(board, builder, touch) then
     return
   end
-  local plain = touch.action == "click" and touch.pos and not (touch.shift or touch.ctrl)
+  local plain = touch.action == "click" and touch.pos and not adds(builder, touch)
   if touch.action == "drag" then
     if point_of(touch.value) then drag(board, builder, entry, point_of(touch.value)) end
   elseif plain and builder.tool == "place" then

@@ -99,13 +99,20 @@ local function selection_controls()
     button("remove", "Remove", "trash", "Delete Backspace"),
     more,
   }
-  for _, way in ipairs { "north Up", "south Down", "west Left", "east Right" } do
+  return row("selected", parts)
+end
+
+---What a keyboard does with Shift and the arrows, for those who have none.
+local function finger_controls()
+  local arrows = {}
+  local parts = { button("adding", "Select more", "plus"), joined(arrows) }
+  for index, way in ipairs { "west Left", "north Up", "south Down", "east Right" } do
     local name, arrow = way:match("(%a+) (%a+)")
-    parts[#parts + 1] = key(name, "Nudge " .. name, "Arrow" .. arrow)
+    arrows[index] = button(name, "Nudge " .. name, "arrow-" .. arrow:lower(), "Arrow" .. arrow)
     parts[#parts + 1] =
       key(name .. " a little", "Nudge " .. name .. " a little", "Shift+Arrow" .. arrow)
   end
-  return row("selected", parts)
+  return row("nudging", parts)
 end
 
 ---Makes the controls. They go when the controller reloads, and are then made again.
@@ -119,7 +126,8 @@ function panel.build(board)
   assert(map:add_part { able = "Panel", Dock = "top-left", parts = { hint } })
   local bar = { name = "bar", able = "Panel", Dock = "bottom", Layout = "toolbar", Hidden = true }
   local done = button("done", "Done", nil, "Escape", "normal")
-  bar.parts = { turning(board.card), placing_controls(), selection_controls(), done }
+  bar.parts =
+    { turning(board.card), placing_controls(), finger_controls(), selection_controls(), done }
   assert(map:add_part(bar))
   local camera = assert(world:create { name = "camera", able = "Camera", audience = "builder" })
   local parts = root:parts() --[=[@as rezmela.Item[]]=]
@@ -149,6 +157,7 @@ local function hint_for(board, builder)
   elseif only then
     local what = builder.count == 1 and only.item.name or builder.count .. " objects"
     if builder.carrying then return ("%s: click where it should go."):format(what) end
+    if builder.adding then return ("%s: click others to select them too."):format(what) end
     return ("%s: drag to move. Shift and a click selects more."):format(what)
   elseif builder.tool == "box" then
     return "Drag a box around the objects to select."
@@ -190,6 +199,8 @@ local function show_controls(board, builder)
   local varies = picked and (picked.RandomRot or picked.RandomSize)
   show("random", { Pressed = builder.random, Hidden = not varies })
   show("selected", { Hidden = not only })
+  show("nudging", { Hidden = not only })
+  show("adding", { Pressed = builder.adding or false })
   show("carry", { Pressed = builder.carrying or false })
   show("builders only", { Pressed = builders.holds_hidden(builder) })
   show("settings", { Hidden = not configurable })

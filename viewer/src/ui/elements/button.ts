@@ -56,7 +56,7 @@ export class Button<More = object> extends Widget<Properties & More> implements 
       "data-tip": [heading, Hint !== this.text && Hint].filter(Boolean).join("\n") || undefined,
       "aria-label": this.text,
       "aria-description": Hint,
-      "aria-pressed": Pressed && "true",
+      "aria-pressed": Pressed?.toString(),
       "aria-keyshortcuts": this.item.Shortcut?.replace(/ctrl/gi, "Control"),
     });
     if (this.keys) this.context.shortcuts.all.add(this);
