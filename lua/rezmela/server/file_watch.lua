@@ -19,6 +19,7 @@ local DEAF_PERIOD = 0.3
 ---@return rezmela.FileWatch
 function FileWatch.new(engine, net)
   local self = { engine = engine, net = net, places = {}, poll_at = 0, deaf = false }
+  reload.check_region(engine)
   return setmetatable(self, FileWatch)
 end
 

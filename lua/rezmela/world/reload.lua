@@ -1,5 +1,24 @@
 ---Brings a running world up to date with its files.
+local config = require("rezmela.world.config")
+
 local reload = {}
+
+local REGIONS = "Regions.ini"
+
+---The file is read only at a start, which may be long after whoever broke it has gone.
+---@param engine rezmela.Engine
+function reload.check_region(engine)
+  local now = engine.config.region
+  engine.watched:read(engine.folder .. "/" .. REGIONS, REGIONS, 0)
+  local later, message = config.read(engine.folder, nil, now.name)
+  if later and (later.region.width < now.width or later.region.depth < now.depth) then
+    message = REGIONS .. ": the region is larger than that, and only `rezmela resize` shrinks it"
+  end
+  -- Builders are told of it, and the server's paths are not their business.
+  local inside = (engine.folder .. "/"):gsub("%p", "%%%0")
+  local outcome = "; the world runs on, but will not start again until this is mended"
+  engine.problems:set(REGIONS, message and message:gsub(inside, "") .. outcome)
+end
 
 ---@param engine rezmela.Engine
 ---@param name string
@@ -26,6 +45,8 @@ function reload.poll(engine)
     local script, object = path:match("^scripts/(.*)%.lua$"), path:match("^library/([^/]+)")
     if script then
       refresh_script(engine, (script:gsub("/", ".")), path)
+    elseif path == REGIONS then
+      reload.check_region(engine)
     elseif object and not objects[object] then
       objects[object] = true
       engine.catalog:refresh(object)

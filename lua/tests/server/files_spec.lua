@@ -18,6 +18,21 @@ describe("editing the files of a served world", function()
 
   after_each(hosted.close)
 
+  it("tells builders of a Regions.ini that would prevent the next start", function()
+    server = hosted.start(hosted.world { ["Regions.ini"] = "[Hall]\nSizeX = 512\n" })
+    owner, path = server:enter(server.owner), server.folder .. "/Regions.ini"
+    for _, case in ipairs {
+      { "SizeX = 512\nMaxVisitors = many", "^Regions%.ini:3: MaxVisitors.*will not start again" },
+      { "SizeX = 256", "only `rezmela resize` shrinks it" },
+      { "SizeX = 768", "Regions%.ini is in order again" },
+    } do
+      hosted.save(path, "[Hall]\n" .. case[1])
+      assert(owner:await("notice", function(notice)
+        return notice.text:find(case[2])
+      end))
+    end
+  end)
+
   describe("runs the last version", function()
     before_each(function()
       server = hosted.start(hosted.world { ["library/Rock/script.lua"] = script("v0") })
