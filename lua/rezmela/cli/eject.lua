@@ -5,7 +5,7 @@ local reach = require("rezmela.cli.reach")
 ---@type rezmela.cli.Command
 return {
   summary = "copy a stock script or object into a world, to edit it there",
-  description = "Deleting the copy brings the stock one back.",
+  description = "A script comes with its inner modules. Deleting the copies undoes it.",
   arguments = { reach.FOLDER, { name = "script", help = 'such as controller, or "Rock Pile"' } },
   run = function(args)
     local ok, message = files.need_world(args.dir)

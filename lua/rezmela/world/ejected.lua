@@ -7,6 +7,7 @@ local ejected = {}
 
 ---One line for each copy: the hash of the stock file, a space, and the path.
 local LEDGER = "/.ejected"
+local PUBLIC_MODULES = { board = true, delegated = true }
 
 ---@param folder string
 ---@return table<string, string> hashes By path.
@@ -36,6 +37,22 @@ local function stock_paths(name)
   return paths
 end
 
+---Adds the modules that these scripts require, which a later release may change under them.
+---@param folder string
+---@param paths string[]
+local function add_inner_modules(folder, paths)
+  local seen = { [paths[1]] = true }
+  for _, path in ipairs(paths) do
+    local text = path:find("^scripts/") and files.read(files.home .. "/" .. path) or ""
+    for name in text:gmatch('require%("([%w_.]+)"%)') do
+      local module = "scripts/" .. name:gsub("%.", "/") .. ".lua"
+      if not (PUBLIC_MODULES[name] or seen[module] or files.is_file(folder .. "/" .. module)) then
+        seen[module], paths[#paths + 1] = true, module
+      end
+    end
+  end
+end
+
 ---Copies a stock script or object into a world. It never overwrites a file.
 ---@param folder string
 ---@param name string
@@ -56,6 +73,7 @@ function ejected.copy(folder, name)
       return nil, ("%s/%s is there already; delete it to eject it afresh"):format(folder, path)
     end
   end
+  add_inner_modules(folder, paths)
   local hashes, lines = read_ledger(folder), {}
   for _, path in ipairs(paths) do
     local bytes, copy = assert(files.read(files.home .. "/" .. path)), folder .. "/" .. path
