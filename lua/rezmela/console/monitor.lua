@@ -2,6 +2,7 @@
 local Runtime = require("rezmela.script.runtime")
 local core = require("rezmela.core")
 local show = require("rezmela.console.show")
+local tables = require("rezmela.tables")
 local target = require("rezmela.console.target")
 local traces = require("rezmela.console.traces")
 
@@ -22,16 +23,6 @@ local function tabulate(terminal, heading, list, row_of, most)
   end
   local more = #list - (#rows - 1)
   terminal.write(show.columns(rows) .. (more > 0 and ("\n... %d more\n"):format(more) or "\n"))
-end
-
----@param set table
----@return integer
-local function size(set)
-  local count = 0
-  for _ in pairs(set) do
-    count = count + 1
-  end
-  return count
 end
 
 ---Unlike `runtime:usage`, this does not walk the script's data.
@@ -71,7 +62,10 @@ function monitor.status(engine, terminal)
     { "visitors", #engine.visitors.list },
     {
       "items",
-      ("%d stored, %d transient"):format(size(engine.items.stored), size(engine.items.unstored)),
+      ("%d stored, %d transient"):format(
+        tables.count(engine.items.stored),
+        tables.count(engine.items.unstored)
+      ),
     },
     { "scripts", ("%d running, %d stopped"):format(#scripts - stopped, stopped) },
     { "memory", ("%.1f MiB"):format(core.system.resident() / 2 ^ 20) },

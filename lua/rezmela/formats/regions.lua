@@ -1,6 +1,7 @@
 ---Regions.ini, in OpenSimulator's syntax: one section for each region.
 local lines = require("rezmela.formats.lines")
 local spelling = require("rezmela.spelling")
+local tables = require("rezmela.tables")
 
 ---@class rezmela.formats.Region
 ---@field name string
@@ -94,23 +95,12 @@ local function read_sections(text, file, warnings)
   return sections
 end
 
----@param keys table<string, any>
----@return string[]
-local function sorted_keys(keys)
-  local names = {}
-  for key in pairs(keys) do
-    names[#names + 1] = key
-  end
-  table.sort(names)
-  return names
-end
-
 ---Unknown keys are harmless, except one that was meant for a key that is missing.
 ---@param section rezmela.formats.Section
 ---@param file string
 ---@param warnings string[] Added to.
 local function warn_of_near_misses(section, file, warnings)
-  for _, key in ipairs(sorted_keys(section.keys)) do
+  for _, key in ipairs(tables.sorted_keys(section.keys)) do
     local meant = key:match("^Region(Size[XY])$") or spelling.nearest(key, OWN_KEYS)
     if meant and not section.keys[meant] and key ~= "SizeZ" then
       local cause = '%s has no effect (did you mean "%s"?)'
@@ -269,7 +259,7 @@ function regions.write(region)
     SizeY = ("%d"):format(region.depth),
   }
   local keys, output, done = region.keys or {}, { "[" .. name .. "]\n" }, {}
-  for _, names in ipairs { OWN_KEYS, sorted_keys(keys) } do
+  for _, names in ipairs { OWN_KEYS, tables.sorted_keys(keys) } do
     for _, key in ipairs(names) do
       local value = own[key] or keys[key]
       if value and not done[key] then

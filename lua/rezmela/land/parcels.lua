@@ -4,6 +4,7 @@ local areas = require("rezmela.land.areas")
 local core = require("rezmela.core")
 local details = require("rezmela.land.parcel_details")
 local outlines = require("rezmela.land.outlines")
+local tables = require("rezmela.tables")
 
 ---@class rezmela.Parcel: rezmela.ParcelDetails, rezmela.ParcelShape
 
@@ -39,14 +40,6 @@ local function copy(value)
     result[key] = copy(field)
   end
   return result
-end
-
-local function count(map)
-  local total = 0
-  for _ in pairs(map) do
-    total = total + 1
-  end
-  return total
 end
 
 ---@param store rezmela.Store
@@ -85,7 +78,7 @@ function Parcels:fit(old_columns, old_rows)
     if not kept[slot] then self.slots[slot] = nil end
   end
   if columns <= old_columns and rows <= old_rows then return end
-  local slot = count(self.slots) > 1 and self:add { name = "New land", build = "builders" }
+  local slot = tables.count(self.slots) > 1 and self:add { name = "New land", build = "builders" }
     or self.grid:at(0, 0)
   self.grid:paint(old_columns, 0, columns, rows, slot)
   self.grid:paint(0, old_rows, columns, rows, slot)
@@ -167,7 +160,7 @@ end
 
 ---@param x number
 ---@param y number
----@param who { name: string?, role: string }
+---@param who { name: string?, role: string, vouched: boolean? }
 ---@return true? allowed
 ---@return string? why_not
 function Parcels:may_build(x, y, who)
@@ -192,7 +185,7 @@ function Parcels:divide(x0, y0, x1, y1, changes)
   x0, y0, x1, y1 = area[1] // SQUARE, area[2] // SQUARE, area[3] // SQUARE, area[4] // SQUARE
   local inside, from = self.grid:tally(x0, y0, x1, y1), self.grid:at(x0, y0)
   local parent = self.slots[from]
-  if count(inside) > 1 then
+  if tables.count(inside) > 1 then
     return unchanged(('the rectangle crosses the border of "%s"'):format(parent.name))
   end
   if inside[from] == self.grid:tally(0, 0, self.width // SQUARE, self.depth // SQUARE)[from] then
@@ -202,7 +195,7 @@ function Parcels:divide(x0, y0, x1, y1, changes)
   local inherited = { name = name, owner = parent.owner, build = parent.build }
   local parcel, cause = details.change(inherited, changes or {})
   if not parcel then return unchanged(cause) end
-  if count(self.slots) >= MOST_DIVIDED then
+  if tables.count(self.slots) >= MOST_DIVIDED then
     return unchanged(("a region can be divided into at most %d parcels"):format(MOST_DIVIDED))
   end
   local slot = assert(self:add(parcel))

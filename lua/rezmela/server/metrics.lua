@@ -1,17 +1,8 @@
 ---The server's figures in Prometheus's text format.
 local core = require("rezmela.core")
+local tables = require("rezmela.tables")
 
 local metrics = {}
-
----@param map table
----@return integer
-local function count(map)
-  local total = 0
-  for _ in pairs(map) do
-    total = total + 1
-  end
-  return total
-end
 
 ---The longest frame is the longest since the last call.
 ---@param server rezmela.Server
@@ -20,9 +11,9 @@ function metrics.text(server)
   local engine, frames, lines = server.engine, server.frames, {}
   for i, row in ipairs {
     { "rezmela_visitors", "People in the world.", #engine.visitors.list },
-    { "rezmela_connections", "Open WebSockets.", count(server.sessions.by_id) },
-    { "rezmela_items", "Stored items.", count(engine.items.stored) },
-    { "rezmela_broken_files", "Files with an error.", count(engine.problems.by_file) },
+    { "rezmela_connections", "Open WebSockets.", tables.count(server.sessions.by_id) },
+    { "rezmela_items", "Stored items.", tables.count(engine.items.stored) },
+    { "rezmela_broken_files", "Files with an error.", tables.count(engine.problems.by_file) },
     { "rezmela_save_failing", "1 while the world cannot be saved.", engine.failure and 1 or 0 },
     { "rezmela_frames_total", "Frames run.", frames.count },
     { "rezmela_frame_seconds_total", "Time spent in frames.", frames.seconds },

@@ -3,6 +3,7 @@ local Object = require("rezmela.world.object")
 local files = require("rezmela.files")
 local objects_format = require("rezmela.formats.objects")
 local spelling = require("rezmela.spelling")
+local tables = require("rezmela.tables")
 local values = require("rezmela.item.values")
 
 ---@class rezmela.Catalog
@@ -26,17 +27,16 @@ end
 ---The sorted names of all objects.
 ---@return string[]
 function Catalog:names()
-  local seen, names = {}, {}
+  local seen = {}
   for _, home in ipairs { self.engine.folder, files.home } do
     for _, name in ipairs(self.engine.watched:list(home .. "/library", "library")) do
       if not seen[name] and files.is_folder(home .. "/library/" .. name) then
-        seen[name], names[#names + 1] = true, name
+        seen[name] = true
         self.engine.watched:list(home .. "/library/" .. name, "library/" .. name)
       end
     end
   end
-  table.sort(names)
-  return names
+  return tables.sorted_keys(seen)
 end
 
 ---@param name string

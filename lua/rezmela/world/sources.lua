@@ -2,6 +2,7 @@
 ---A script's name is "controller" for scripts/controller.lua, or "library/Rock" for an object's.
 local core = require("rezmela.core")
 local files = require("rezmela.files")
+local tables = require("rezmela.tables")
 
 ---@class rezmela.ScriptFile
 ---@field compiled any The runtime's source. It is empty until the file has loaded once.
@@ -73,17 +74,14 @@ end
 ---The names of the scripts directly in scripts/.
 ---@return string[]
 function Sources:list()
-  local seen, names = {}, {}
+  local seen = {}
   for _, home in ipairs { files.home, not self.stock_only and self.engine.folder or nil } do
     for _, file in ipairs(self.engine.watched:list(home .. "/scripts", "scripts")) do
       local name = file:match("^([%w_-]+)%.lua$")
-      if name and not seen[name] then
-        seen[name], names[#names + 1] = true, name
-      end
+      if name then seen[name] = true end
     end
   end
-  table.sort(names)
-  return names
+  return tables.sorted_keys(seen)
 end
 
 ---@param name string

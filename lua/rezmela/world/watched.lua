@@ -3,6 +3,7 @@
 local core = require("rezmela.core")
 local files = require("rezmela.files")
 local lfs = require("lfs")
+local tables = require("rezmela.tables")
 
 ---@class rezmela.Watched
 ---@field files table<string, { key: string, stamp: string }> By path.
@@ -72,7 +73,7 @@ end
 ---Returns the sorted keys of all that changed since the last poll.
 ---@return string[]
 function Watched:poll()
-  local changed, keys = {}, {}
+  local changed = {}
   for path, file in pairs(self.files) do
     local stamp = stamp_of(path)
     if stamp ~= file.stamp then
@@ -88,11 +89,7 @@ function Watched:poll()
     end
     folder.names = new
   end
-  for key in pairs(changed) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
+  return tables.sorted_keys(changed)
 end
 
 ---Returns the folders in which a change to a watched file would show.

@@ -2,6 +2,7 @@
 local outline = require("rezmela.formats.mesh.outline")
 local palette = require("rezmela.formats.model.palette")
 local spelling = require("rezmela.spelling")
+local tables = require("rezmela.tables")
 
 local fields = {}
 
@@ -107,15 +108,6 @@ local function show(value, nested)
   return "{ " .. table.concat(shown, ", ") .. " }"
 end
 
-local function sorted_keys(readers)
-  local keys = {}
-  for key in pairs(readers) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
-
 ---Returns a checked copy of the named fields of `given`, or raises.
 ---@param kind string
 ---@param given any
@@ -135,7 +127,7 @@ function fields.check(kind, given, readers, has_members)
       end
       checked[key] = clean
     elseif not (has_members and math.type(key) == "integer") then
-      local known = sorted_keys(readers)
+      local known = tables.sorted_keys(readers)
       local hint = spelling.hint(tostring(key), known)
       if hint == "" then hint = "; it takes " .. table.concat(known, ", ") end
       error(("%s has no field %s%s"):format(kind, show(key), hint), 0)
