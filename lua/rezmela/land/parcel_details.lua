@@ -76,7 +76,7 @@ function details.adopt(entry)
 end
 
 ---@param parcel rezmela.ParcelDetails
----@param who { name: string?, role: string }
+---@param who { name: string?, role: string, vouched: boolean? }
 ---@return true? allowed
 ---@return string? why_not
 function details.may_build(parcel, who)
@@ -86,7 +86,11 @@ function details.may_build(parcel, who)
   local names = type(build) == "table" and table.move(build, 1, #build, 1, {}) or {}
   names[#names + 1] = parcel.owner
   for _, name in ipairs(names) do
-    if who.name and name:lower() == who.name:lower() then return true end
+    if who.name and name:lower() == who.name:lower() then
+      if who.vouched ~= false then return true end
+      local text = 'nobody has confirmed that you are %s, who may build on "%s"'
+      return nil, text:format(name, parcel.name)
+    end
   end
   local allowed = #names > 0 and table.concat(names, ", ") or "the world's owner"
   return nil, ('only %s may build on "%s"'):format(allowed, parcel.name)

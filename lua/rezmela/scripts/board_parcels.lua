@@ -49,9 +49,40 @@ local function names_in(text)
   return names
 end
 
+---Anybody can type a name, so one counts only after the world's owner has recognised the person.
+local function confirm_names(owner, parcel)
+  local names = { [(parcel.owner or ""):lower()] = true }
+  for _, name in ipairs(type(parcel.build) == "table" and parcel.build or {}) do
+    names[name:lower()] = true
+  end
+  local bearers = {}
+  for _, person in ipairs(world:visitors()) do
+    local name = person.name:lower()
+    bearers[name] = bearers[name] == nil and person or false
+  end
+  for _, person in ipairs(world:visitors()) do
+    local name = person.name:lower()
+    if names[name] and not person.vouched and person.role ~= "owner" then
+      if bearers[name] then
+        local question = { title = ("Is this %s?"):format(person.name) }
+        question.text = "Somebody here has typed that name. It gives rights once you confirm it."
+        question.buttons = { "Confirm", "Cancel" }
+        owner:ask(question, function(reply)
+          if reply and reply.button == "Confirm" then person.vouched = true end
+        end)
+      else
+        names[name] = nil
+        local text = "Several people are called %s. Invite the right one by name."
+        owner:tell(text:format(person.name), "warning")
+      end
+    end
+  end
+end
+
 local function edit(visitor, parcel)
   local rules = visitor.role == "owner"
-  if not rules and (parcel.owner or ""):lower() ~= visitor.name:lower() then
+  local owns = visitor.vouched and (parcel.owner or ""):lower() == visitor.name:lower()
+  if not (rules or owns) then
     return visitor:tell("Only the world's owner and the parcel's can change a parcel.", "warning")
   end
   local named = type(parcel.build) == "table" and table.concat(parcel.build, ", ") or ""
@@ -79,8 +110,9 @@ local function edit(visitor, parcel)
       changes.build = values.rule == RULES.owner and "owner" or "builders"
     end
     if rules then changes.owner = values.owner:match("^%s*(.*%S)") or false end
-    local _, problem = world.parcels:set(parcel.id, changes)
-    if problem then visitor:tell(problem, "error") end
+    local changed, problem = world.parcels:set(parcel.id, changes)
+    if problem then return visitor:tell(problem, "error") end
+    if rules then confirm_names(visitor, changed) end
   end)
 end
 
@@ -152,6 +184,9 @@ function on.start()
     { name = "divide parcel", able = "Button", Text = "Divide", Icon = "split", Grow = true },
     { name = "join parcels", able = "Button", Text = "Join", Icon = "parcel", Grow = true },
   }
+  for _, tool in ipairs(tools) do
+    tool.Pressed = false
+  end
   assert((home or self):add_part {
     name = "parcels",
     able = "Panel",

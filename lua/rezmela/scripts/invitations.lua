@@ -96,7 +96,8 @@ end
 function touches.make(touch)
   local role, hours = self:part("invited role"), self:part("hours")
   local ttl = (tonumber(hours:get("Value", touch.visitor)) or 0) * HOUR
-  create(touch.visitor, { role = role:get("Value", touch.visitor), ttl = ttl })
+  local name = tostring(self:part("invited name"):get("Value", touch.visitor) or ""):match("%S.*")
+  create(touch.visitor, { role = role:get("Value", touch.visitor), ttl = ttl, name = name })
 end
 
 touches["invitation list"] = function(touch)
@@ -142,6 +143,7 @@ local function others()
   local form = {
     choice("invited role", "For", ROLES, "visitor"),
     choice("hours", "Lasts", HOURS, "24"),
+    { name = "invited name", able = "Input", Text = "Name", Placeholder = "Each types their own" },
     { name = "make", able = "Button", Text = "Make invitation", Icon = "plus" },
   }
   local list = {

@@ -53,6 +53,7 @@ local function enter(session, hello, admission)
   local person = { key = claims.subject or Visitors.new_key(), name = name, role = claims.role }
   person.expires, person.arrival = claims.expires, admission.arrival
   if not claims.subject then
+    person.vouched = claims.name ~= nil
     pass, why = engine.auth:issue {
       role = claims.role,
       name = name,

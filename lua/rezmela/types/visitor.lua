@@ -1,6 +1,6 @@
 ---@meta
 
----A person in the world. Scripts in scripts/ may assign `role` and the five fields after it, which
+---A person in the world. Scripts in scripts/ may assign `role` and the six fields after it, which
 ---the world remembers for that person.
 ---@class rezmela.Visitor: userdata
 ---@field id integer For this visit.
@@ -18,6 +18,7 @@
 ---@field muted boolean
 ---@field can_fly boolean
 ---@field can_teleport boolean
+---@field vouched boolean Whether the name came with their link, or has been confirmed since.
 local Visitor = {}
 
 ---Shows a notice to this person alone.

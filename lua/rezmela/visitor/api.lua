@@ -16,6 +16,7 @@ local SETTABLE = {
   muted = SWITCH,
   can_fly = SWITCH,
   can_teleport = SWITCH,
+  vouched = SWITCH,
 }
 
 ---@type table<string, fun(engine: rezmela.Engine, visitor: rezmela.VisitorRecord, ...): any, any>
@@ -98,7 +99,7 @@ function getters.pos(visitor)
 end
 
 local SHOWN = [[key name heading flying online origin touch role team frozen muted can_fly
-  can_teleport]]
+  can_teleport vouched]]
 for key in SHOWN:gmatch("%S+") do
   getters[key] = function(visitor)
     return visitor[key]

@@ -10,6 +10,7 @@ local ABSENCE = 30 * DAY
 
 remembered.FIELDS = {
   "granted",
+  "vouched",
   "expires",
   "team",
   "frozen",
@@ -89,7 +90,9 @@ function remembered.erase(visitors)
   for key, row in remembered.each(store) do
     if row.pos and not visitors.by_key[key] then
       local rest = { granted = row.granted, traveller = row.traveller, expires = row.expires }
-      store:put(SPACE, key, (row.granted or row.traveller) and core.pack.encode(rest))
+      rest.vouched = row.vouched or nil
+      local needed = rest.granted or rest.traveller or rest.vouched
+      store:put(SPACE, key, needed and core.pack.encode(rest))
       count = count + 1
     end
   end

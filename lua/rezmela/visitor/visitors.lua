@@ -19,6 +19,7 @@ local values = require("rezmela.item.values")
 ---@field role string
 ---@field granted? string A role given here, which counts before the token's.
 ---@field expires? integer When the last of their passes ends, in Unix seconds.
+---@field vouched boolean Whether somebody other than the person stands for the name.
 ---@field team? string
 ---@field frozen boolean
 ---@field muted boolean
@@ -182,6 +183,7 @@ end
 ---@field name string
 ---@field role string
 ---@field expires? integer
+---@field vouched? boolean
 ---@field arrival? table See rezmela.Admission.
 
 ---@param person rezmela.Person
@@ -196,6 +198,7 @@ function Visitors:add(person)
     id = engine.items:new_id(),
     key = person.key,
     origin = row.origin,
+    vouched = person.vouched or false,
     frozen = false,
     muted = false,
     can_fly = true,

@@ -161,6 +161,23 @@ describe("parcels on the board", function()
     assert.same({ "Bo" }, world.parcels:at(1, 1).build)
   end)
 
+  it("count a typed name once the world's owner has confirmed it", function()
+    local world = rig.open()
+    local owner, ana = support.builder(world, "Olu", "owner"), support.builder(world)
+    ana.visitor.vouched = false
+    world.parcels:set(1, { owner = "Ana", build = "owner" })
+    for _, button in ipairs { "Cancel", "Confirm" } do
+      ana:press("parcel list", { value = 1 })
+      assert.is_nil(ana.person:dialog())
+      assert.is_nil(world.parcels:may_build(1, 1, ana.visitor))
+      owner:press("parcel list", { value = 1 })
+      owner:answer("Save", {})
+      assert.equal("Is this Ana?", owner.person:dialog().title)
+      owner:answer(button)
+    end
+    assert.is_true(world.parcels:may_build(1, 1, ana.visitor))
+  end)
+
   it("are divided, handed out, drawn and joined by the owner", function()
     local world, board = rig.open()
     local owner, ana, bo =

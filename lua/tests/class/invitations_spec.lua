@@ -23,6 +23,14 @@ describe("the Invite button", function()
     assert.equal("For visitors. Ends in 24 hours.", sees(owner, "summary", "Text"))
   end)
 
+  it("makes one in a person's name", function()
+    local world = rig.open()
+    local owner = world:join("Olga", "owner")
+    press(owner, "invited name", { action = "change", value = " Ana " })
+    press(owner, "make")
+    assert.equal("For Ana, as visitor. Ends in 24 hours.", sees(owner, "summary", "Text"))
+  end)
+
   it("offers a class no link that is about to end, a builder's, or one person's", function()
     local world = rig.open()
     for _, request in ipairs { { ttl = 600 }, { role = "builder" }, { name = "Ana" } } do

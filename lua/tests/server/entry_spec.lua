@@ -2,14 +2,7 @@ local client = require("tests.support.client")
 local core = require("rezmela.core")
 local hosted = require("tests.support.hosted")
 local served = require("tests.support.served")
-
-local function count(map)
-  local total = 0
-  for _ in pairs(map) do
-    total = total + 1
-  end
-  return total
-end
+local tables = require("rezmela.tables")
 
 describe("entering a served world", function()
   after_each(hosted.close)
@@ -27,6 +20,24 @@ describe("entering a served world", function()
     assert.same({ "Bo", "builder" }, { named.name, named.role })
   end)
 
+  it("gives a parcel's rights to a name on a link, and not to one that is typed", function()
+    local server = hosted.start()
+    server:console("world.parcels:set(1, { owner = 'Bo', build = 'owner' })")
+    local passes = {
+      server:enter(server:token("builder", "name = 'Bo'")).latest.welcome.pass,
+      server:enter(server:token("builder"), "Bo").latest.welcome.pass,
+    }
+    server:stop()
+    server = hosted.start(server.folder)
+    server:console("world:forget_visitors()")
+    for _, pass in ipairs(passes) do
+      server:enter(pass)
+    end
+    local ask =
+      "for _, v in ipairs(world:visitors()) do print(world.parcels:may_build(1, 1, v)) end"
+    assert.matches("^true\nnil\tnobody has confirmed that you are Bo", server:console(ask))
+  end)
+
   it("returns the holder of a pass to the same place, after a reload and a restart", function()
     local server = hosted.start()
     local ana = server:enter(server:token("visitor"), "Ana")
@@ -36,7 +47,7 @@ describe("entering a served world", function()
     local again = server:enter(pass)
     assert.equal("replaced", ana:await("refused").code)
     assert.equal(ana.latest.you.id, again.latest.you.id)
-    assert.equal(1, count(again.avatars))
+    assert.equal(1, tables.count(again.avatars))
     assert.same({ 30, 40, 25 }, again.latest.welcome.pos)
 
     again:close()
@@ -72,7 +83,7 @@ describe("entering a served world", function()
       assert.equal("token", server:enter(person.latest.welcome.pass).latest.refused.code)
     end
     assert(owner:await("left") and owner:await("left"))
-    assert.equal(1, count(owner.avatars))
+    assert.equal(1, tables.count(owner.avatars))
   end)
 
   it("lets 40 at one address in by code, each after a wrong one, and reload", function()
@@ -88,7 +99,7 @@ describe("entering a served world", function()
       class[i] = server:enter(pupil.latest.welcome.pass)
       assert.equal("Pupil " .. i, class[i].latest.you.name)
     end
-    assert.equal(40, count(class[40].avatars))
+    assert.equal(40, tables.count(class[40].avatars))
   end)
 
   it("opens the socket to its own page only", function()
