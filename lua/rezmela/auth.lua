@@ -35,6 +35,7 @@ Auth.__index = Auth
 local SETTINGS, REVOKED = "auth", "auth.revoked"
 local ROLES = { owner = true, builder = true, visitor = true }
 local FIELDS = { role = true, name = true, ttl = true, scope = true, parent = true, subject = true }
+local INNER_FIELDS = { "parent", "subject" } -- Of passes, which only the server makes.
 local DAY = 24 * 60 * 60
 local MAX_TTL, MAX_TEXT, ID_DIGITS = 100 * 365 * DAY, 256, 16
 
@@ -117,13 +118,21 @@ local function public_auth(auth)
 
   ---@param request rezmela.TokenRequest
   function public:issue(request)
+    for _, field in ipairs(type(request) == "table" and INNER_FIELDS or {}) do
+      if request[field] ~= nil then return nil, ("a token has no field '%s'"):format(field) end
+    end
     return auth:issue(request)
   end
 
   ---@param token string
   ---@param scope? string
   function public:verify(token, scope)
-    return auth:verify(token, scope)
+    local claims, message = auth:verify(token, scope)
+    if not claims then return nil, message end
+    for _, field in ipairs(INNER_FIELDS) do
+      claims[field] = nil
+    end
+    return claims
   end
 
   ---@param token_or_id string

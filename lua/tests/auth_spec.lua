@@ -30,10 +30,10 @@ describe("a token", function()
   end)
 
   it("carries its claims across a restart, until it expires", function()
-    local token = auth.public:issue { role = "builder", name = 'Añа "|', ttl = 60, subject = "7" }
+    local token = auth:issue { role = "builder", name = 'Añа "|', ttl = 60, subject = "7" }
     restart()
     time = time + 59
-    local claims = assert(auth.public:verify(token))
+    local claims = assert(auth:verify(token))
     assert.same({
       id = claims.id,
       role = "builder",

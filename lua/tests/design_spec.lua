@@ -18,6 +18,7 @@ local function each_file(folder, visit)
   end
 end
 
+-- Stock scripts get the same globals as any other, and public_spec.lua holds those to the docs.
 describe("the application has no privileges:", function()
   it("without any stock script, a working and empty world server remains", function()
     local root = files.scratch()
@@ -58,25 +59,36 @@ describe("the application has no privileges:", function()
   end)
 
   it("the framework knows nothing of the board's parts", function()
-    for _, folder in ipairs { "item", "visitor", "server", "script", "land" } do
-      each_file("lua/rezmela/" .. folder, function(path, text)
-        for _, word in ipairs { "rezzor", "object_picker", "world_object", "40510", "7044001" } do
-          assert(not text:find(word, 1, true), path .. " mentions " .. word)
+    -- The console and the importers call the public module `board`, as a user's program would.
+    local words = [[rezzor object_picker world_object notecard_manager teleporter teleport_return
+      delegated%. "controller"%) controller%.[^i] 40510 704400]]
+    local application, count = { scripts = true, library = true, types = true }, 0
+    for _, root in ipairs { "lua/rezmela", "bindings", "core" } do
+      each_file(root, function(path, text)
+        if application[path:match("^lua/rezmela/(%l+)/")] then return end
+        count, text = count + 1, text:gsub("%-%-[^\n]*", "")
+        for word in words:gmatch("%S+") do
+          assert(not text:find(word), path .. " mentions " .. word)
         end
       end)
     end
+    assert.is_true(count > 200)
   end)
 end)
 
--- viewer/tests/elements.test.ts shows the other half: what Lua adds appears in the page.
+-- viewer/tests/board.test.ts shows the other half: what Lua adds appears in the page.
 describe("the viewer", function()
   it("has never heard of a control board", function()
     local count = 0
     each_file("viewer/src", function(path, text)
       count = count + 1
-      for word in ("rezzor,picker,rmsf,40510,control board,controller"):gmatch("[^,]+") do
+      for word in
+        ("rezzor,picker,rmsf,40510,board%f[%A],controller,teleporter,timeline,debrief"):gmatch(
+          "[^,]+"
+        )
+      do
         assert(
-          not text:lower():gsub("abortcontroller", ""):find(word, 1, true),
+          not text:lower():gsub("abortcontroller", ""):find("%f[%w]" .. word),
           path .. " mentions " .. word
         )
       end

@@ -110,10 +110,10 @@ describe("heights", function()
     assert.near(0, site.terrain:normal(256, 0):distance(facing), 1e-9)
   end)
 
-  it("can be read but not changed through the face that objects get", function()
-    local site <close> = support.site(512, 256)
-    local ground = site.land.ground
-    site.terrain:fill(30)
+  it("can be read but not changed by an object's script", function()
+    local world <close> = require("rezmela.testing").world { size = 512, depth = 256 }
+    local ground = require("rezmela.world.api").new(getmetatable(world).engine, "object").terrain
+    world.terrain:fill(30)
     assert.same({ 512, 256, 30 }, { ground:size(), select(2, ground:size()), ground:height(1, 1) })
     assert.is_nil(ground.set)
     assert.has_error(function()

@@ -7,17 +7,10 @@ local terrain = require("rezmela.land.terrain")
 
 ---@class rezmela.Land
 ---@field terrain rezmela.Terrain
----@field ground rezmela.Ground
 ---@field parcels rezmela.Parcels
 ---@field private stored rezmela.StoredMap
 local Land = {}
 Land.__index = Land
-
----The terrain as object scripts see it.
----@class rezmela.Ground
----@field size fun(self): integer, integer
----@field height fun(self, x: number, y: number): number
----@field normal fun(self, x: number, y: number): rezmela.Vec
 
 local STARTS = {
   flat = function() end,
@@ -29,26 +22,6 @@ local STARTS = {
     map:make_pinhead()
   end,
 }
-
----@param writable rezmela.Terrain
----@return rezmela.Ground
-local function read_only(writable)
-  local methods = {}
-  for _, name in ipairs { "size", "height", "normal" } do
-    local method = writable[name]
-    methods[name] = function(_, x, y)
-      return method(writable, x, y)
-    end
-  end
-  return setmetatable({}, {
-    __index = methods,
-    __newindex = function()
-      error("an object's script can read the terrain but not change it", 2)
-    end,
-    __name = "terrain",
-    __metatable = false,
-  })
-end
 
 ---Says what opening the saved land at another size would lose.
 ---@param store rezmela.Store
@@ -114,7 +87,6 @@ function Land.open(store, options)
   end
   local land = setmetatable({ stored = stored, parcels = parcels }, Land)
   land.terrain = terrain.new(stored, parcels, options.pause)
-  land.ground = read_only(land.terrain)
   land:stage()
   return land
 end

@@ -1,8 +1,10 @@
 ---The board as the console and other scripts use it. Each call is a request to the controller,
 ---and returns when the job is done. Positions are relative to WorldOrigin.
 ---@class rezmela.Board
----@field layer string
-local board = { layer = "board" }
+local board = {}
+
+---The layer of each board's objects, which is also its controller's unique name.
+local layers = setmetatable({ [board] = "board" }, { __mode = "k" })
 
 ---@class rezmela.BoardObject
 ---@field id integer That of the item in the world.
@@ -27,11 +29,11 @@ end
 ---@return any result
 ---@return string? message
 local function ask(target, verb, request)
-  if type(target) ~= "table" or not target.layer then error("call it as board:method(...)", 0) end
-  local controller = world:item(target.layer)
+  local layer = layers[target] or error("call it as board:method(...)", 0)
+  local controller = world:item(layer)
   local state = controller and controller:script_state("controller")
   if not (controller and state and state.answers) then
-    return nil, ('no controller is running for "%s"'):format(target.layer)
+    return nil, ('no controller is running for "%s"'):format(layer)
   end
   state.tickets = state.tickets + 1
   request.slot, request.relative = state.tickets, true
@@ -57,7 +59,9 @@ end
 ---@param section string
 ---@return rezmela.Board
 function board:named(section)
-  return setmetatable({ layer = "board:" .. section }, { __index = self })
+  local further = setmetatable({}, { __index = self })
+  layers[further] = "board:" .. section
+  return further
 end
 
 ---Places a library object.

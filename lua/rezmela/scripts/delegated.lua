@@ -1,5 +1,7 @@
 ---Delegated clicks: how the controller passes on the touches of parts that are not its own.
-local delegated = { CLICK = 40510 }
+local delegated = {}
+
+local CLICK = 40510
 
 ---With a full stop, whatever the locale.
 local function decimal(value)
@@ -11,7 +13,7 @@ end
 function delegated.send(root, touch)
   local st = ("<%s, %s, 0.000000>"):format(decimal(touch.st.x), decimal(touch.st.y))
   local text = ("%s|%d|%d|%s"):format(touch.part, touch.link, touch.face, st)
-  root:link_message(delegated.CLICK, text, touch.visitor.key)
+  root:link_message(CLICK, text, touch.visitor.key)
 end
 
 ---Returns an on.link_message that calls `handlers[part's name](touch)` for each delegated click.
@@ -19,7 +21,7 @@ end
 ---@return fun(link: integer, number: integer, text: string, key: string)
 function delegated.to(handlers)
   return function(_, number, text, key)
-    if number ~= delegated.CLICK then return end
+    if number ~= CLICK then return end
     local name = text:match("^(.*)|%d+|%-?%d+|[^|]*$")
     local visitor = handlers[name] and world:visitor(key)
     local touch = visitor and visitor.touch

@@ -1,6 +1,7 @@
 ---A pretend visitor for specs. Each action is a request, with its frame.
 local audience = require("rezmela.item.audience")
 local core = require("rezmela.core")
+local face = require("rezmela.face")
 local touch = require("rezmela.visitor.touch")
 
 ---@class rezmela.PretenderState: rezmela.Pretender
@@ -24,12 +25,13 @@ function Pretender.new(engine, name, role)
     table.insert(self.heard, text)
   end
   -- The same name is the same person, also after a restart.
-  local person = { key = core.system.hash(name), name = name, role = role }
+  local person = { key = core.system.hash(name), name = name, role = role, vouched = true }
   local record, _, refusal = engine.visitors:join(person, client)
   self.record = assert(record, refusal)
   self.visitor = self.record.handle
   engine:frame(false)
-  return self
+  local actions = "touch say move dialog answer find find_all leave"
+  return face.of(self, "pretender", actions, "visitor heard downloads")
 end
 
 ---@param ... any

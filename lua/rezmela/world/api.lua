@@ -5,6 +5,7 @@ local audience = require("rezmela.item.audience")
 local card = require("rezmela.formats.card")
 local core = require("rezmela.core")
 local creation = require("rezmela.item.creation")
+local face = require("rezmela.face")
 local remembered = require("rezmela.visitor.remembered")
 local values = require("rezmela.item.values")
 local visitor_api = require("rezmela.visitor.api")
@@ -172,27 +173,34 @@ function console.close(engine)
   return engine:close()
 end
 
+local TERRAIN_READS = "size height normal "
+local TERRAIN = TERRAIN_READS
+  .. [[stats set fill elevate lower multiply min max rescale flip modify brush effect bake revert
+  copy paste load save import export to_blob from_blob]]
+local PARCELS = "list at divide join set may_build export replace"
+
 ---@param engine rezmela.Engine
 ---@param privileged boolean
 ---@return table<string, any>
 local function fields_of(engine, privileged)
   -- Offers just the named methods of one of the engine's parts.
   local function part(name, methods)
-    local face = {}
+    local calls = {}
     for method in methods:gmatch("%S+") do
-      face[method] = function(_, ...)
+      calls[method] = function(_, ...)
         return engine[name][method](engine[name], ...)
       end
     end
-    return face
+    return calls
   end
   local fields = {
     name = engine.config.region.name,
-    terrain = privileged and engine.land.terrain or engine.land.ground,
+    terrain = face.of(engine.land.terrain, "terrain", privileged and TERRAIN or TERRAIN_READS),
     grid = part("grid", "regions say"),
   }
   if not privileged then return fields end
-  fields.parcels, fields.auth = engine.land.parcels, engine.auth.public
+  fields.parcels = face.of(engine.land.parcels, "parcels", PARCELS, "version")
+  fields.auth = engine.auth.public
   fields.property, fields.images = engine.property.public, part("images", "add")
   fields.scenes = part("scenes", "list read write delete versions deleted")
   fields.invitations = part("invitations", "create list revoke")

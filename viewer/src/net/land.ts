@@ -5,7 +5,7 @@ import type { Area } from "./protocol.ts";
 /** Squares along a tile's side. It has one more point than that. */
 export const TILE_SQUARES = 64;
 export const TILE_POINTS = TILE_SQUARES + 1;
-export const TOP_LEVEL = 7;
+const TOP_LEVEL = 7;
 
 const MOST_TILES = 1500;
 const RETRY_MS = 2000;

@@ -14,7 +14,7 @@ export interface Quality {
   idleInterval: number;
 }
 
-export const HIGH: Quality = {
+const HIGH: Quality = {
   name: "high",
   shadows: true,
   pixels: 4e6,
@@ -25,7 +25,7 @@ export const HIGH: Quality = {
   idleInterval: 0,
 };
 
-export const LOW: Quality = {
+const LOW: Quality = {
   name: "low",
   shadows: false,
   pixels: 1e6,

@@ -5,6 +5,8 @@ local MAX_STEPS, MAX_KIBIBYTES = 4000000, 64 * 1024
 -- So often that a string which keeps doubling is caught within a few doublings.
 local STEPS_PER_CHECK = 16
 local CHUNK = "=model"
+local MATH = [[abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger
+  modf pi rad sin sqrt tan tointeger type ult]]
 
 local function pick(library, names)
   local picked = {}
@@ -18,8 +20,7 @@ end
 ---runs: patterns, `rep`, `pcall`, `pairs` and `math.random`.
 local function environment(globals)
   local env = pick(_G, "assert error ipairs select tonumber tostring type")
-  env.math = pick(math, "abs acos asin atan ceil cos deg exp floor fmod huge log max min pi rad")
-  env.math.sin, env.math.sqrt, env.math.tan = math.sin, math.sqrt, math.tan
+  env.math = pick(math, MATH)
   env.string = pick(string, "byte char format len lower sub upper")
   env.table = pick(table, "insert remove unpack")
   for name, value in pairs(globals) do
