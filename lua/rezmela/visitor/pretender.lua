@@ -1,10 +1,9 @@
 ---A pretend visitor for specs. Each action is a request, with its frame.
 local audience = require("rezmela.item.audience")
 local core = require("rezmela.core")
-local face = require("rezmela.face")
 local touch = require("rezmela.visitor.touch")
 
----@class rezmela.PretenderState: rezmela.Pretender
+---@class rezmela.PretenderState
 ---@field engine rezmela.Engine
 ---@field record rezmela.VisitorRecord
 local Pretender = {}
@@ -15,23 +14,29 @@ Pretender.__index = Pretender
 ---@param role string
 ---@return rezmela.Pretender
 function Pretender.new(engine, name, role)
-  local self = setmetatable({ engine = engine, heard = {}, downloads = {} }, Pretender)
-  local client = {}
+  local self = setmetatable({ engine = engine }, Pretender)
+  local client, public = {}, { heard = {}, downloads = {} }
   function client.send(_, message)
-    if message.t == "chat" or message.t == "notice" then table.insert(self.heard, message.text) end
-    if message.t == "download" then self.downloads[message.name] = self.record.download.bytes end
+    if message.t == "chat" or message.t == "notice" then
+      table.insert(public.heard, message.text)
+    end
+    if message.t == "download" then public.downloads[message.name] = self.record.download.bytes end
   end
   function client.refuse(_, _, text)
-    table.insert(self.heard, text)
+    table.insert(public.heard, text)
   end
   -- The same name is the same person, also after a restart.
   local person = { key = core.system.hash(name), name = name, role = role, vouched = true }
   local record, _, refusal = engine.visitors:join(person, client)
   self.record = assert(record, refusal)
-  self.visitor = self.record.handle
+  public.visitor = self.record.handle
   engine:frame(false)
-  local actions = "touch say move dialog answer find find_all leave"
-  return face.of(self, "pretender", actions, "visitor heard downloads")
+  for action in ("touch say move dialog answer find find_all leave"):gmatch("%S+") do
+    public[action] = function(_, ...)
+      return self[action](self, ...)
+    end
+  end
+  return public
 end
 
 ---@param ... any
