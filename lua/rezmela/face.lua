@@ -42,7 +42,9 @@ function face.of(object, title, methods, fields)
       end
       return next, all
     end,
-    __name = title,
+    __tostring = function()
+      return title
+    end,
     __metatable = title,
   })
 end

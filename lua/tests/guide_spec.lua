@@ -92,6 +92,19 @@ describe("the scripting guide", function()
   end)
 end)
 
+describe("the example of an interface", function()
+  it("rings its bell", function()
+    local given = {}
+    for path, code in files.read("docs/interface.md"):gmatch("```lua\n%-%- (%S+%.lua).-\n(.-)```") do
+      given[path] = code
+    end
+    local world <close> = testing.world { files = given }
+    local ana = world:join("Ana")
+    ana:touch(ana:find("ring"))
+    assert.same({ "Ana rang the bell." }, ana.heard)
+  end)
+end)
+
 describe("the table from LSL", function()
   local CLASSES = {
     on = "Handlers",
