@@ -1,9 +1,15 @@
 ---Tries to make a world lose work, and prints a table of what it survived. docs/durability.md
 ---describes the trials. Usage: ./dev soak [--short] [--seed=N] [NAME...]
+---Each trial has a process of its own, which is this file with --rows.
+local client = require("tests.support.client")
+local now = require("rezmela.core").system.now
 
 ---Each is a module that returns a function of a `soak.Run`, and raises at the first fault.
 local TRIALS =
   { "kills", "broken", "disk", "damage", "large", "limits", "mutations", "fuzz", "churn" }
+
+---A trial keeps about one core busy. The churn takes twenty minutes on any machine, so it is first.
+local AT_ONCE, LONGEST = 2, "churn"
 
 ---@class soak.Run
 ---@field short boolean
@@ -11,10 +17,12 @@ local TRIALS =
 ---@field report fun(trial: string, result: string, ...: any) The result is a format.
 local run = { short = false, seed = os.time() }
 
-local chosen = {}
+local chosen, rows_only = {}, false
 for _, word in ipairs(arg) do
   if word == "--short" then
     run.short, run.seed = true, 1
+  elseif word == "--rows" then
+    rows_only = true
   elseif word:find("^%-%-seed=%d+$") then
     run.seed = assert(math.tointeger(word:match("%d+")))
   elseif (" " .. table.concat(TRIALS, " ") .. " "):find(" " .. word .. " ", 1, true) then
@@ -24,25 +32,61 @@ for _, word in ipairs(arg) do
     os.exit(2)
   end
 end
+chosen = chosen[1] and chosen or TRIALS
 
-local now, began = require("rezmela.core").system.now, 0
+local began = now()
 
-function run.report(trial, result, ...)
-  print(("| %s | %s | %.0f |"):format(trial, result:format(...), now() - began))
-  began = now()
+if rows_only then
+  function run.report(trial, result, ...)
+    print(("| %s | %s | %.0f |"):format(trial, result:format(...), now() - began))
+    io.stdout:flush()
+    began = now()
+  end
+  math.randomseed(run.seed)
+  local ok, trace = xpcall(require("soak." .. chosen[1]), debug.traceback, run)
+  if not ok then io.stderr:write(trace, "\n") end
+  os.exit(ok, true)
 end
 
-io.stdout:setvbuf("line")
-print("| Trial | Result | Seconds |\n|---|---|---|")
-local failed = false
-for _, name in ipairs(chosen[1] and chosen or TRIALS) do
-  math.randomseed(run.seed)
-  began = now()
-  local ok, trace = xpcall(require("soak." .. name), debug.traceback, run)
-  if not ok then
-    failed = true
-    run.report(name, "FAILED with --seed=%d", run.seed)
-    io.stderr:write(trace, "\n")
+local waiting, running, rows, failed = {}, {}, {}, false
+for _, name in ipairs(chosen) do
+  table.insert(waiting, name == LONGEST and 1 or #waiting + 1, name)
+end
+
+local function start(name)
+  local argv = { "lua5.4", arg[0], "--rows", name, run.short and "--short" or nil }
+  argv[#argv + 1] = "--seed=" .. run.seed
+  running[#running + 1] = { name = name, process = client.spawn(argv) }
+end
+
+local function first_ended()
+  for index, trial in ipairs(running) do
+    if trial.process.status then return index end
   end
 end
+
+local function finish(trial)
+  local process <close>, name = trial.process, trial.name
+  rows[name] = process:read_all() or ""
+  if process.status ~= 0 then
+    failed = true
+    rows[name] = rows[name] .. ("| %s | FAILED with --seed=%d | |\n"):format(name, run.seed)
+  end
+  local outcome = process.status == 0 and "passed" or "FAILED"
+  io.stderr:write(process:stderr(), ("%s %s, %.0f s in\n"):format(name, outcome, now() - began))
+end
+
+while waiting[1] or running[1] do
+  while waiting[1] and #running < AT_ONCE do
+    start(table.remove(waiting, 1))
+  end
+  finish(table.remove(running, (client.await(first_ended, math.huge))))
+end
+
+print("| Trial | Result | Seconds |\n|---|---|---|")
+for _, name in ipairs(chosen) do
+  io.write(rows[name])
+end
+local total = "| All, %d at a time, with seed %d | %s | %.0f |"
+print(total:format(AT_ONCE, run.seed, failed and "FAILED" or "Passed", now() - began))
 os.exit(not failed, true)

@@ -15,7 +15,7 @@ local SAMPLES = 40
 local DESCRIPTOR_SLACK = 8
 local MEMORY_SLACK = 1.1
 local CLASS, CLASS_SECONDS = 40, 5 -- So many arrive at once, and must all see the world so soon.
-local DELAY_SECONDS = 0.1 -- For the median answer while somebody is stalled.
+local DELAY_SECONDS = 0.25 -- For the median answer while somebody is stalled.
 
 ---@class soak.Crowd
 ---@field host soak.Host

@@ -31,6 +31,11 @@ return function(run)
   assert(world:require("board"):clear() and not world:items()[1])
   assert(world:require("board"):load("restarted"))
   expect_same("reloaded")
+  if not run.short then -- A history of 250,000 objects holds two of those three steps.
+    local board = world:require("board")
+    assert(board:undo() and board:undo() and not board:undo(), "the history has another length")
+    expect_same("undone")
+  end
   world:close()
   local title = "%d objects loaded, saved, restarted, cleared and loaded again"
   run.report(title:format(count), "The same bytes at each save")

@@ -1,10 +1,12 @@
 ---Gives the command a file that is just past each stated limit, with little memory and time.
 local archives = require("tests.support.archives")
 local client = require("tests.support.client")
+local core = require("rezmela.core")
 local files = require("tests.support.files")
 local served = require("tests.support.served")
 
 local MEBIBYTES, SECONDS = 512, 20
+local SLOW_SECONDS = 90 -- For a limit that shows only once all that is within it has been read.
 local ROCK = "Rock|<1,1,1>|<0,0,0>\n"
 
 local function oar_with(xml)
@@ -19,12 +21,53 @@ local function repeated(head, piece, count, tail)
   end
 end
 
-local function many_members()
-  local members = {}
-  for index = 1, 5001 do
-    members[index] = { "images/" .. index, "" }
+---A member of a tar file, gzipped by itself. Such pieces can be repeated and joined, which makes
+---gigabytes in no time.
+---@param content string|integer The bytes, or a size that is claimed with nothing behind it.
+local function member(name, content)
+  local bytes = type(content) == "string" and content or ""
+  local size = type(content) == "string" and #content or content
+  local function header(sum)
+    local fields = { name, "644", "0", "0", ("%012o"):format(size), "0", sum, "0", "ustar  " }
+    return ("c100 c8 c8 c8 c12 c12 c8 c101 c255"):pack(table.unpack(fields))
   end
-  return archives.pack(members)
+  local sum = 0
+  for _, byte in ipairs { header((" "):rep(8)):byte(1, -1) } do
+    sum = sum + byte
+  end
+  return core.system.gzip(header(("%06o"):format(sum)) .. bytes .. ("\0"):rep(-#bytes % 512))
+end
+
+---An archive that has the member `first` and then `count` others, all alike.
+---@param content fun(): string|integer
+local function packed(first, count, name, content)
+  return function()
+    local others = member(name, content()):rep(count)
+    return member(first[1], first[2]) .. others .. core.system.gzip(("\0"):rep(1024))
+  end
+end
+
+local OAR = { "archive.xml", archives.manifest("256,256") }
+local SCENE, BACKUP = { "scene.rmsf", "RMSF,1\n" }, { "rezmela-backup-1", "" }
+
+local function just(content)
+  return function()
+    return content
+  end
+end
+
+---Of 53 parts, 4717 of which make 250,001.
+local function linkset()
+  local parts = {}
+  for index = 1, 53 do
+    parts[index] = { id = index }
+  end
+  return archives.object(table.unpack(parts))[2]
+end
+
+---A little over 15 MiB, so that 69 are the first to pass a gibibyte.
+local function large_scene()
+  return archives.notecard(1, "A", "RMSF,1\n" .. ("x"):rep(15 << 20))[2]
 end
 
 local function wide_png()
@@ -32,12 +75,9 @@ local function wide_png()
   return writer:write(("\0"):rep(2 * 16386))
 end
 
-local function model(text)
-  return repeated(text, "", 0)
-end
-
----A file outside the world is imported, and one inside it is checked. Each has a size or a
----function that gives its bytes, and then words that the refusal must hold.
+---A file outside the world is imported, and one inside it is checked, unless there is another
+---`command`. Each has a size or a function that gives its bytes, and then words that the refusal
+---must hold. What may be held up to its limit has so many `mebibytes` more.
 local CASES = {
   { "Regions.ini", (1 << 20) + 1, "limit" },
   { "controller.ini", (256 << 10) + 1, "limit" },
@@ -45,9 +85,9 @@ local CASES = {
   { "library/Rock/config.ini", (256 << 10) + 1, "limit" },
   { "library/Rock/script.lua", (1 << 20) + 1, "limit" },
   { "library/Big/model.lua", (256 << 10) + 1, "limit" },
-  { "library/Big/model.lua", model("while true do end"), "4000000 steps" },
-  { "library/Big/model.lua", model('local s = "x" while true do s = s .. s end'), "memory" },
-  { "library/Big/model.lua", model("return row { count = 1001, box { size = 1 } }"), "1000" },
+  { "library/Big/model.lua", just("while true do end"), "4000000 steps" },
+  { "library/Big/model.lua", just('local s = "x" while true do s = s .. s end'), "memory" },
+  { "library/Big/model.lua", just("return row { count = 1001, box { size = 1 } }"), "1000" },
   { "../a.glb", (32 << 20) + 1, "limit" },
   { "../a.rmsf", (128 << 20) + 1, "limit" },
   { "../a.rmsf", repeated("RMSF,1\n", "x", (64 << 10) + 1), "limit" },
@@ -65,8 +105,39 @@ local CASES = {
   { "../a.oar", oar_with(repeated("", " ", (16 << 20) + 1)), "limit" },
   { "../a.oar", oar_with(repeated("", "<a>", 65, "</a>")), "deep" },
   { "../a.oar", oar_with(repeated("<a>", "<b/>", 500000)), "elements" },
-  { "../a.rmscene", many_members, "limit" },
+  { "../a.oar", oar_with(just(archives.object({ pos = { 50001, 1, 1 } })[2])), "50000" },
+  { "../a.oar", packed(OAR, 1, "terrains/a.r32", just((1 << 30) + 1)), "limit is 1073741824" },
+  { "../a.oar", packed(OAR, 1, "assets/a", just((8 << 30) + 1)), "8 GiB" },
+  { "../a.oar", packed(OAR, 512, "assets/a", repeated("", "\0", 16 << 20)), "8 GiB", slow = true },
+  { "../a.oar", packed(OAR, 500000, "assets/a", just("")), "500000 members", slow = true },
+  { "../a.oar", packed(OAR, 4717, "objects/a.xml", linkset), "250000 parts", slow = true },
+  {
+    "../a.oar",
+    packed(OAR, 69, "assets/1_notecard.txt", large_scene),
+    "1 GiB",
+    slow = true,
+    mebibytes = 1024,
+  },
+  { "../a.rmscene", packed(SCENE, 5000, "images/1", just("")), "5000 members" },
+  { "../a.rmscene", packed(SCENE, 1, "images/1", just((512 << 20) + 1)), "512 MiB" },
+  { "film.mp4", (4 << 30) + 1, "4 GiB", command = "backup" },
+  { "../a.tgz", packed(BACKUP, 1, "world/a", just((4 << 30) + 1)), "4 GiB", command = "restore" },
 }
+
+local function arguments(command, folder, path)
+  if command == "backup" then return folder, folder .. "/../backup.tgz" end
+  if command == "restore" then return path, folder .. "/../restored" end
+  if command == "import" then return folder, path end
+  return folder
+end
+
+---Only a clock can tell this one, and the specs have none.
+local function stay_silent()
+  local server <close> = served.start(served.world())
+  local began = core.system.now()
+  local refusal = assert(server:connect():await("refused"), "a silent connection was kept")
+  assert(refusal.text:find("No hello") and core.system.now() - began >= 10, refusal.text)
+end
 
 local function write(path, content)
   files.write(path, type(content) == "function" and content() or "")
@@ -81,23 +152,23 @@ return function(run)
   for _, case in ipairs(CASES) do
     if not (run.short and case.slow) then
       local folder, name, content, words = served.world({}, true), table.unpack(case)
-      local path, imported = folder .. "/" .. name, name:find("^%.%./")
+      local path = folder .. "/" .. name
+      local command = case.command or name:find("^%.%./") and "import" or "check"
       write(path, content)
-      local capped = ('ulimit -d %d && ulimit -t %d && exec "$@" 2>&1'):format(
-        MEBIBYTES << 10,
-        SECONDS
-      )
+      local memory = (MEBIBYTES + (case.mebibytes or 0)) << 10
+      local seconds = case.slow and SLOW_SECONDS or SECONDS
+      local capped = ('ulimit -d %d && ulimit -t %d && exec "$@" 2>&1'):format(memory, seconds)
       local argv =
-        { "sh", "-c", capped, "sh", served.COMMAND, imported and "import" or "check", folder }
-      argv[#argv + 1] = imported and path or nil
+        { "sh", "-c", capped, "sh", served.COMMAND, command, arguments(command, folder, path) }
       local process <close> = client.spawn(argv)
       local said, status = process:read_all(300), process:wait(300)
       local clear = said:find(name:match("[^/]*$"), 1, true) and said:find(words, 1, true)
-      assert(status == 1 and clear, ("%s: status %s: %s"):format(name, status, said:sub(1, 500)))
+      assert(status == 1 and clear, ("%s: status %s: %s"):format(name, status, said:sub(-500)))
       os.remove(path)
       count = count + 1
     end
   end
-  local result = "Each refused by name within %d MiB and %d s of the processor"
-  run.report(("%d files just past a limit"):format(count), result, MEBIBYTES, SECONDS)
+  if not run.short then stay_silent() end
+  local result = "Each refused by name, within the caps on memory and time"
+  run.report(("%d files just past a limit"):format(count), result)
 end

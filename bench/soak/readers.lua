@@ -146,7 +146,25 @@ function dear.scene_import(world)
   return import(world, "a.rmsf", mutate.bytes(SCENE))
 end
 
-local BMP = ("<c2I4I4I4I4i4i4I2I2c24"):pack("BM", 0, 0, 54, 40, 8, 8, 1, 24, "") .. ("@"):rep(192)
+---Of 8 bits with a palette, of 24, of 32, or of 32 with masks; either way up.
+local function good_bmp()
+  local bits, masked = table.unpack(mutate.pick { { 8 }, { 24 }, { 32 }, { 32, true } })
+  local between = masked and ("<I4I4I4"):pack(0xff000000, 0xff0000, 0xff00)
+    or ("@@@\0"):rep(bits == 8 and 80 or 0)
+  local header = ("<c2I4I4I4"):pack("BM", 0, 0, 54 + #between)
+    .. ("<I4i4i4I2I2I4"):pack(40, 8, mutate.pick { 8, -8 }, 1, bits, masked and 3 or 0)
+    .. ("<c12I4I4"):pack("", bits == 8 and 80 or 0, 0)
+  return header .. between .. ("@"):rep(8 * bits)
+end
+
+function cheap.bmp()
+  local read = require("rezmela.formats.terrain.bmp").read
+  local good = good_bmp()
+  assert(read(good))
+  local found, message = read(mutate.bytes(good))
+  if not found then return nil, message end
+  return require("rezmela.land.samples").read(found)
+end
 
 function dear.terrain(world)
   local kind = mutate.pick { "r32", "raw", "ter", "png", "bmp", "compressed2D", "regular2D" }
@@ -154,8 +172,42 @@ function dear.terrain(world)
     local revision, blob = world.terrain:to_blob(kind)
     return world.terrain:from_blob(revision, mutate.bytes(blob))
   end
-  local bytes = kind == "bmp" and BMP or files.read(exported(world, kind))
+  local bytes = kind == "bmp" and good_bmp() or files.read(exported(world, kind))
   return import(world, "a." .. kind, mutate.bytes(bytes), { fit = "resample" })
+end
+
+local DATABASE = [[
+CREATE TABLE terrain (RegionUUID, Revision, Heightfield);
+CREATE TABLE regionsettings (regionUUID, water_height);
+CREATE TABLE land (RegionUUID, LocalLandID, Name, Bitmap);
+INSERT INTO terrain VALUES (%s, %s, %s);
+INSERT INTO regionsettings VALUES (%s, %s);
+INSERT INTO land VALUES (%s, %s, %s, %s);
+]]
+local ODD_CELLS = { "NULL", "-1", "0.5", "9e999", "9223372036854775807", "''", "'a'", "x'00ff'" }
+
+local function blob_of(bytes)
+  return "x'" .. ("%02x"):rep(#bytes):format(bytes:byte(1, -1)) .. "'"
+end
+
+---Changes one cell of an OpenSimulator database, or the file's bytes.
+function dear.database(world)
+  local revision, heights = world.terrain:to_blob("gzip")
+  local cells = { "'1'", revision, heights, "'1'", 25, "'1'", 1, "'Farm'", ("\255"):rep(512) }
+  local changed = math.random(#cells + 6)
+  for _, at in ipairs { 3, 9 } do
+    local damaged = changed == #cells + at // 3
+    cells[at] = blob_of(damaged and mutate.bytes(cells[at]) or cells[at])
+  end
+  if cells[changed] then cells[changed] = mutate.pick(ODD_CELLS) end
+  local path = world.folder .. "/made.db"
+  os.remove(path)
+  local sqlite = assert(io.popen("sqlite3 -bail " .. files.quote(path), "w"))
+  sqlite:write("PRAGMA synchronous = OFF; PRAGMA page_size = 512;\n")
+  assert(sqlite:write(DATABASE:format(table.unpack(cells))) and sqlite:close())
+  local bytes = files.read(path)
+  if changed == #cells + 2 then return assert(import(world, "a.db", bytes)) end
+  return import(world, "a.db", changed > #cells + 3 and mutate.bytes(bytes) or bytes)
 end
 
 function dear.oar(world)

@@ -224,6 +224,8 @@ describe("on a grid,", function()
         east:console("local v = world:visitors()[1] v.role = 'builder' print(v.role)")
       )
       assert.matches("Hall does not admit guests", warning(guest, "Hall"))
+      local hours_left = "print((world.auth:verify(%q).expires - os.time() + 600) // 3600)"
+      assert.equal("8", east:console(hours_left:format(guest.latest.welcome.pass)))
     end)
 
     it("is gone as soon as their page is", function()
