@@ -3,6 +3,7 @@
 ---A failure is "cut", "damaged", "foreign", "large", or the system's words for it.
 ---@class rezmela.ArchiveReader
 ---@field read fun(self, size: integer): string?, string? Up to 1 MiB more of the present member.
+---@field skip fun(self, size: integer): true?, string? Passes over so many bytes of it.
 ---@field position fun(self): integer How many bytes of the file have been read.
 ---@field close fun(self)
 local Reader = {}

@@ -109,6 +109,19 @@ static int reader_read(lua_State *L) {
   return 1;
 }
 
+static int reader_skip(lua_State *L) {
+  reader *self = rz_check_box(L, 1, READER);
+  char passed[BLOCK / 4];
+  for (lua_Integer left = luaL_checkinteger(L, 2); left > 0;) {
+    size_t wanted = (size_t)left < sizeof passed ? (size_t)left : sizeof passed;
+    la_ssize_t size = archive_read_data(self->tar, passed, wanted);
+    if (size <= 0) return refuse_reading(L, self, "cut");
+    left -= size;
+  }
+  lua_pushboolean(L, 1);
+  return 1;
+}
+
 static int reader_position(lua_State *L) {
   const reader *self = rz_check_box(L, 1, READER);
   lua_pushinteger(L, gzoffset(self->file));
@@ -206,8 +219,11 @@ static int writer_finish(lua_State *L) {
 }
 
 RZ_EXPORT int luaopen_rezmela_archive(lua_State *L) {
-  static const luaL_Reg reading[] = {
-      {"next", reader_next}, {"read", reader_read}, {"position", reader_position}, {NULL, NULL}};
+  static const luaL_Reg reading[] = {{"next", reader_next},
+                                     {"read", reader_read},
+                                     {"skip", reader_skip},
+                                     {"position", reader_position},
+                                     {NULL, NULL}};
   static const luaL_Reg writing[] = {
       {"begin", writer_begin}, {"write", writer_write}, {"finish", writer_finish}, {NULL, NULL}};
   static const luaL_Reg functions[] = {

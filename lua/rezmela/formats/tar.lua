@@ -40,10 +40,15 @@ function tar.walk(path, kind, visit, progress)
   local total, left = math.max(1, lfs.attributes(path, "size") or 0), 0
   local function read_rest(pieces)
     while left > 0 and not failure do
-      local piece
-      piece, failure = reader:read(math.min(left, PIECE))
-      left = left - #(piece or "")
-      if pieces then pieces[#pieces + 1] = piece end
+      local size = math.min(left, PIECE)
+      if pieces then
+        local piece
+        piece, failure = reader:read(size)
+        pieces[#pieces + 1], size = piece, #(piece or "")
+      else
+        failure = select(2, reader:skip(size))
+      end
+      left = left - size
       if progress and left > 0 then progress(reader:position() / total) end
     end
     return not failure and pieces and table.concat(pieces) or nil

@@ -144,6 +144,15 @@ describe("at a limit, and just past it,", function()
       assert.equal(500, #board:objects())
     end)
 
+    it("a new heightmap can be undone, and cannot", function()
+      for depth, words in pairs { [2048] = "You can undo it", [2304] = "cannot be undone" } do
+        local world <close> = testing.world { size = 2048, depth = depth }
+        local ana, file = support.builder(world), { name = "a.r32", bytes = "" }
+        ana:press("heightmap", { action = "upload", value = file })
+        assert.matches(words, ana.person:dialog().text)
+      end
+    end)
+
     it("a builder's history is kept, and dropped", function()
       local world, board = rig.open()
       local builders = {}
