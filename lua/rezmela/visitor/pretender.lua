@@ -15,7 +15,8 @@ Pretender.__index = Pretender
 ---@return rezmela.Pretender
 function Pretender.new(engine, name, role)
   local self = setmetatable({ engine = engine }, Pretender)
-  local client, public = {}, { heard = {}, downloads = {} }
+  local client = {}
+  local public = { heard = {}, downloads = {} } ---@type any
   function client.send(_, message)
     if message.t == "chat" or message.t == "notice" then
       table.insert(public.heard, message.text)
