@@ -37,6 +37,10 @@ test("a visitor to the example grid sees the next region, walks into it and trav
     rezmela("console", join(folder, region), "-e", code);
   const names = (region: string) =>
     lua(region, "for _, v in ipairs(world:visitors()) do print(v.name) end");
+  assert.match(links[0], /^Hall: http:/);
+  const height = (region: string, x: number) =>
+    lua(region, `print(world.terrain:height(${x}, 100))`);
+  assert.equal(await height("Hall", 255), await height("Farm", 0));
   for (const region of ["Hall", "Farm"]) await lua(region, "world.terrain:fill(25)");
 
   const viewers = await Viewers.launch();
