@@ -25,10 +25,16 @@ local function send(visitor, region)
   if message then world:notify(visitor.name .. " stays: " .. message, { audience = "builder" }) end
 end
 
-local function send_teams()
+local function send_teams(trainer)
+  local count = 0
   for _, visitor in ipairs(world:visitors()) do
-    if rooms[visitor.team] then send(visitor, rooms[visitor.team]) end
+    if rooms[visitor.team] then
+      send(visitor, rooms[visitor.team])
+      count = count + 1
+    end
   end
+  if count > 0 then return end
+  trainer:tell("Nobody here is in a team that has a room. Make teams under Class.", "warning")
 end
 
 local orders = {}
@@ -68,7 +74,7 @@ end
 function messages.pressed(button, trainer)
   if not next(rooms) then return end
   if button == "send teams" then
-    send_teams()
+    send_teams(trainer)
   elseif button == "gather back" then
     order(trainer, "gather " .. hall)
   elseif button == "announce to all" then

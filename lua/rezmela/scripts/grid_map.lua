@@ -27,7 +27,8 @@ local function draw_map(regions)
     local x0, y0 = (region.x - west) * CELL, (region.y - south) * CELL
     local x1, y1 = x0 + region.width, y0 + region.depth
     east, north = math.max(east, x1), math.max(north, y1)
-    overlays[i] = {
+    -- This region comes last, so that no neighbour's edge covers its own.
+    overlays[#near + 1 - i] = {
       id = region.name,
       points = { vec(x0, y0), vec(x1, y0), vec(x1, y1), vec(x0, y1) },
       closed = true,

@@ -64,6 +64,8 @@ describe("rezmela breakout", function()
     for team, person in pairs(people) do
       people[team] = grid.follow(person, rooms[team])
     end
+    press(trainer, "send teams")
+    assert.matches("Nobody here is in a team", trainer:await("notice").text)
     trainer = grid.go(trainer, "Hall (Red)", rooms.Red)
     trainer = grid.go(trainer, "Hall (Blue)", rooms.Blue)
     assert.equal("owner", trainer.latest.you.role)

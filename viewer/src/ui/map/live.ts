@@ -92,10 +92,11 @@ function drawPeople(pen: Pen, { context: { client, world }, viewport, item }: Ma
     disc(pen, [x, y], 4.5, team ? TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] : NO_TEAM);
     names.push([name, [x, y + 15]]);
   }
-  labelApart(pen, names);
   const you = world?.mode === "walk" ? world.viewpoint : client.avatars.get(client.you?.id ?? -1);
-  if (!you) return;
+  if (!you) return labelApart(pen, names);
   const [x, y] = viewport.toScreen(you.pos);
+  // First in the list, it keeps other names from under it.
+  labelApart(pen, [["You", [x, y + 16]], ...names]);
   const angle = (-you.heading * Math.PI) / 180;
   const beam = pen.createRadialGradient(x, y, 4, x, y, 34);
   beam.addColorStop(0, `${ACCENT}99`);

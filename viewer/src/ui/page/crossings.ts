@@ -5,7 +5,10 @@ export function followCrossings(client: Client): void {
   client.on("cross", ({ url }) => {
     if (/^https?:\/\//.test(url)) location.assign(url);
   });
-  // A page that was kept for the Back button has lost its connection, and may hold keys as pressed.
+  // A page that is kept for the Back button must not keep its visitor in the world.
+  addEventListener("pagehide", ({ persisted }) => {
+    if (persisted) client.close();
+  });
   addEventListener("pageshow", ({ persisted }) => {
     if (persisted) location.reload();
   });
