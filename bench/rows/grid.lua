@@ -4,6 +4,7 @@ local Server = require("server")
 local client = require("tests.support.client")
 local core = require("rezmela.core")
 local files = require("rezmela.files")
+local grid = require("tests.support.grid")
 local measure = require("measure")
 local uv = require("luv")
 
@@ -11,7 +12,7 @@ local VISITORS = 20
 local WINDOWS, WINDOW = 3, 2 -- Seconds.
 local PONG, PING_BYTES = 0x8A, 16
 local NOTE = "each second %.1f moves a visitor and %.1f NATS messages; %.0f MiB; NATS: %.2f%%"
-local REGION = "[R%d]\nLocation = %d,1000\nGrid = nats://127.0.0.1:%s\n"
+local REGION = "[R%d]\nLocation = %d,1000\nGrid = %s\n"
 
 ---@param pid integer
 ---@return number seconds Of all its threads.
@@ -93,18 +94,9 @@ end
 
 ---@param count integer
 return function(count)
-  local store <close> = Server.new {}
-  local probe = uv.new_tcp()
-  probe:bind(client.host, 0)
-  local monitor = probe:getsockname().port
-  probe:close()
-  local command = 'PATH=$PATH:/usr/sbin exec nats-server -a 127.0.0.1 -p -1 -m $1 -js -sd "$0"'
-  local nats <close> = client.spawn { "sh", "-c", command, store.folder, monitor }
-  assert(client.await(function()
-    return nats:stderr():find("Server is ready")
-  end))
-  local port = nats:stderr():match("client connections on [%d.]+:(%d+)")
-  nats.monitor = monitor
+  local monitor = grid.free_port()
+  local school <close> = grid.new("-m", monitor)
+  local nats = { pid = school.nats.process.pid, monitor = monitor }
   local sockets = {}
   local servers <close> = setmetatable({}, {
     __close = function(list)
@@ -116,7 +108,7 @@ return function(count)
   for i = 1, count do
     local server = Server.new {}
     servers[i] = server
-    assert(files.write(server.folder .. "/Regions.ini", REGION:format(i, 1000 + i, port)))
+    assert(files.write(server.folder .. "/Regions.ini", REGION:format(i, 1000 + i, school.url)))
     server:start()
     populate(server, sockets)
     if i == 3 or i == count // 2 or i == count then report(servers, sockets, nats) end

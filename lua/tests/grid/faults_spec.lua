@@ -7,6 +7,11 @@ end
 
 local names = grid.names
 
+local function set_off(person, farm)
+  person:send { t = "go", address = "Farm" }
+  return grid.ticket(person, farm)
+end
+
 -- Asks again for as long as the grid is mending itself.
 local function cross_eventually(person, from, farm)
   grid.eventually(function()
@@ -109,8 +114,7 @@ describe("during a crossing", function()
     local school <close> = grid.new()
     local hall, farm, ana = pair(school)
     assert(ana:request { t = "move", pos = { 30, 40, 21 } })
-    ana:send { t = "go", address = "Farm" }
-    local ticket = grid.ticket(ana, farm)
+    local ticket = set_off(ana, farm)
     farm:stop("sigkill")
     ana:close() -- The browser shows an error, and she presses Back.
     local again = hall:enter(ana.latest.welcome.pass)
@@ -124,8 +128,7 @@ describe("during a crossing", function()
   it("the region left dies, and the visitor arrives and is not there when it returns", function()
     local school <close> = grid.new()
     local hall, farm, ana = pair(school)
-    ana:send { t = "go", address = "Farm" }
-    local ticket = grid.ticket(ana, farm)
+    local ticket = set_off(ana, farm)
     hall:stop("sigkill")
     assert.equal("Ana", farm:enter(ticket).latest.you.name)
     hall = school:serve(hall.folder)
@@ -137,8 +140,7 @@ describe("during a crossing", function()
   it("the region left dies, and does not readmit the visitor until it can ask", function()
     local school <close> = grid.new()
     local hall, farm, ana = pair(school)
-    ana:send { t = "go", address = "Farm" }
-    local ticket = grid.ticket(ana, farm)
+    local ticket = set_off(ana, farm)
     hall:stop("sigkill")
     assert.truthy(farm:enter(ticket).latest.welcome)
     school.nats:kill()
@@ -149,8 +151,7 @@ describe("during a crossing", function()
   it("NATS stops, and the visitor goes back to where they were", function()
     local school <close> = grid.new()
     local hall, farm, ana = pair(school)
-    ana:send { t = "go", address = "Farm" }
-    local ticket = grid.ticket(ana, farm)
+    local ticket = set_off(ana, farm)
     ana:close()
     school.nats:kill()
     assert.equal("crossing", farm:enter(ticket).latest.refused.code)
@@ -164,8 +165,7 @@ describe("during a crossing", function()
     local hall = school:serve(grid.world("Hall", "1,1"), line.url)
     local farm, ana = school:region("Farm", "2,1"), hall:enter(hall:token("visitor"), "Ana")
     assert(ana:request { t = "move", pos = { 30, 40, 21 } })
-    ana:send { t = "go", address = "Farm" }
-    local ticket = grid.ticket(ana, farm)
+    local ticket = set_off(ana, farm)
     line.delay = math.huge
     assert.equal("crossing", farm:enter(ticket).latest.refused.code)
     line:mend()
@@ -177,8 +177,7 @@ describe("during a crossing", function()
   it("the region left hangs, and the visitor is not let into a second place", function()
     local school <close> = grid.new()
     local hall, farm, ana = pair(school)
-    ana:send { t = "go", address = "Farm" }
-    local ticket = grid.ticket(ana, farm)
+    local ticket = set_off(ana, farm)
     hall.process:kill("STOP")
     assert.equal(
       "You could not enter: Hall does not answer.",
