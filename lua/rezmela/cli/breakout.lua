@@ -39,7 +39,8 @@ local function make_rooms(args, home, made)
   local message = select(2, files.make_folder(draft))
     or select(2, require("rezmela.cli.backup").run { dir = args.dir, file = archive })
   if not (message or teams[1]) then
-    teams, message = rooms.teams(archive, draft .. "/.hall")
+    local found, cause = rooms.teams(archive, draft .. "/.hall")
+    teams, message = found or {}, cause
   end
   message = message or find_fault(teams, home)
   for _, team in ipairs(not message and teams or {}) do

@@ -93,10 +93,10 @@ function drawPeople(pen: Pen, { context: { client, world }, viewport, item }: Ma
     names.push([name, [x, y + 15]]);
   }
   const you = world?.mode === "walk" ? world.viewpoint : client.avatars.get(client.you?.id ?? -1);
-  if (!you) return labelApart(pen, names);
-  const [x, y] = viewport.toScreen(you.pos);
+  const [x, y] = viewport.toScreen(you?.pos ?? [0, 0, 0]);
   // First in the list, it keeps other names from under it.
-  labelApart(pen, [["You", [x, y + 16]], ...names]);
+  labelApart(pen, [[you ? "You" : "", [x, y + 16]], ...names]);
+  if (!you) return;
   const angle = (-you.heading * Math.PI) / 180;
   const beam = pen.createRadialGradient(x, y, 4, x, y, 34);
   beam.addColorStop(0, `${ACCENT}99`);
