@@ -1,6 +1,7 @@
 /* Finding damage. SQLite accounts for every page and for every byte of a page, so changed bytes
  * cannot lose or double a row unnoticed. What is inside a row is left to its checksum. */
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "store_private.h"
@@ -44,6 +45,8 @@ rz_status rz_db_examine(rz_store *store) {
   if (status != RZ_OK) return status;
   const char *last_line = strrchr(verdict, '\n');
   if (strcmp(verdict, "ok") != 0) return rz_db_damaged(store, last_line ? last_line + 1 : verdict);
+  if (sqlite3_db_readonly(store->db, "main") && access(store->path, W_OK) == 0)
+    return rz_db_damaged(store, "its header forbids writing");
   status = rz_db_ask(store,
                      "SELECT 1 FROM items WHERE sum IS NOT checksum(id, part, bytes) UNION ALL "
                      "SELECT 1 FROM records WHERE sum IS NOT checksum(space, key, bytes)",

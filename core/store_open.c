@@ -91,8 +91,6 @@ static rz_status start(rz_store *store) {
                                 "PRAGMA secure_delete = FAST");
   rz_db_set_spilling(store, false);
   if (status == RZ_OK) status = rz_db_recognize(store, &format);
-  if (status == RZ_OK && sqlite3_db_readonly(store->db, "main") && access(store->path, W_OK) == 0)
-    status = rz_db_damaged(store, "its header forbids writing");
   if (status == RZ_OK && format < latest_format(store)) status = upgrade(store, format);
   if (status == RZ_OK) status = rz_db_prepare(store);
   if (status == RZ_OK) status = rz_db_execute(store, "PRAGMA journal_mode = WAL");

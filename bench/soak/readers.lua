@@ -196,8 +196,8 @@ function dear.database(world)
   local cells = { "'1'", revision, heights, "'1'", 25, "'1'", 1, "'Farm'", ("\255"):rep(512) }
   local changed = math.random(#cells + 6)
   for _, at in ipairs { 3, 9 } do
-    local damaged = changed == #cells + at // 3
-    cells[at] = blob_of(damaged and mutate.bytes(cells[at]) or cells[at])
+    local bytes = tostring(cells[at])
+    cells[at] = blob_of(changed == #cells + at // 3 and mutate.bytes(bytes) or bytes)
   end
   if cells[changed] then cells[changed] = mutate.pick(ODD_CELLS) end
   local path = world.folder .. "/made.db"

@@ -109,6 +109,7 @@ static bool is_refused(const char *bytes) {
     return false;
   }
   assert_int_equal(status, RZ_ERR_FORMAT);
+  assert_int_equal(rz_store_copy(path, folder, error), RZ_ERR_FORMAT);
   assert_int_equal(read_file(after), size);
   assert_true(memcmp(after, bytes, size) == 0);
   return true;
