@@ -94,8 +94,8 @@ end)
 
 describe("the example of an interface", function()
   it("rings its bell", function()
-    local given = {}
-    for path, code in files.read("docs/interface.md"):gmatch("```lua\n%-%- (%S+%.lua).-\n(.-)```") do
+    local given, page = {}, files.read("docs/interface.md")
+    for path, code in page:gmatch("```lua\n%-%- (%S+%.lua).-\n(.-)```") do
       given[path] = code
     end
     local world <close> = testing.world { files = given }

@@ -16,7 +16,8 @@ Pretender.__index = Pretender
 function Pretender.new(engine, name, role)
   local self = setmetatable({ engine = engine }, Pretender)
   local client = {}
-  local public = { heard = {}, downloads = {} } ---@type any
+  local public = {} ---@type table<string, any>
+  public.heard, public.downloads = {}, {}
   function client.send(_, message)
     if message.t == "chat" or message.t == "notice" then
       table.insert(public.heard, message.text)
@@ -33,9 +34,9 @@ function Pretender.new(engine, name, role)
   public.visitor = self.record.handle
   engine:frame(false)
   for action in ("touch say move dialog answer find find_all leave"):gmatch("%S+") do
-    public[action] = function(_, ...)
+    rawset(public, action, function(_, ...)
       return self[action](self, ...)
-    end
+    end)
   end
   return public
 end
