@@ -13,7 +13,7 @@ local ROWS = {
   { "terrain", 8192 },
   { "zone", 100000 },
   { "crowd", 1000, 10000 },
-  { "visitors", 200, 600 },
+  { "visitors", 200, 2000 },
   { "frames", 10000, 100000 },
   { "grid", 20 },
   { "outage", 20 },

@@ -175,6 +175,28 @@ static int net_send(lua_State *L) {
   return 1;
 }
 
+/* send_array(id, texts) sends JSON texts as one array, and empties the list. Joining them in Lua
+ * would leave as much garbage as is sent. */
+static int net_send_array(lua_State *L) {
+  rz_net *net = check_net(L);
+  rz_net_id id = check_id(L);
+  lua_Integer count = luaL_len(L, 3);
+  luaL_argcheck(L, count > 0, 3, "must not be empty");
+  luaL_Buffer array;
+  luaL_buffinit(L, &array);
+  for (lua_Integer i = 1; i <= count; i++) {
+    luaL_addchar(&array, i == 1 ? '[' : ',');
+    luaL_argcheck(L, lua_geti(L, 3, i) == LUA_TSTRING, 3, "must hold only strings");
+    luaL_addvalue(&array);
+    lua_pushnil(L);
+    lua_seti(L, 3, i);
+  }
+  luaL_addchar(&array, ']');
+  rz_status status = rz_net_send(net, id, luaL_buffaddr(&array), luaL_bufflen(&array), false);
+  lua_pushboolean(L, status == RZ_OK);
+  return 1;
+}
+
 static int net_queued(lua_State *L) {
   lua_pushinteger(L, (lua_Integer)rz_net_queued(check_net(L), check_id(L)));
   return 1;
@@ -263,6 +285,7 @@ int rz_open_net(lua_State *L) {
                                      {"receive", net_receive},
                                      {"respond", net_respond},
                                      {"send", net_send},
+                                     {"send_array", net_send_array},
                                      {"queued", net_queued},
                                      {"disconnect", net_disconnect},
                                      {"serve_local", net_serve_local},

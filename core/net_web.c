@@ -227,7 +227,10 @@ static rz_status check_options(rz_net *net, const rz_net_options *options) {
 static int affordable(int connections) {
   struct rlimit limit;
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return connections;
-  if (limit.rlim_cur >= (rlim_t)connections + SPARE_DESCRIPTORS) return connections;
+  rlim_t wanted = (rlim_t)connections + SPARE_DESCRIPTORS;
+  struct rlimit raised = {wanted < limit.rlim_max ? wanted : limit.rlim_max, limit.rlim_max};
+  if (limit.rlim_cur < wanted && setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+  if (limit.rlim_cur >= wanted) return connections;
   return limit.rlim_cur > SPARE_DESCRIPTORS ? (int)limit.rlim_cur - SPARE_DESCRIPTORS : 1;
 }
 

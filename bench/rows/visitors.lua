@@ -7,6 +7,7 @@ local uv = require("luv")
 
 local STEPS = 10 -- In the tenth of a second in which everyone moves once and one edit is made.
 local WINDOWS, WINDOW = 5, 2 -- Seconds.
+local GROUP = 100 -- Visitors who arrive together.
 local ZONES = { { -2, 1 }, { -2, 4 }, { 1, 1 }, { 1, 4 } }
 local PLACED = '"name":"Rock"'
 local PING, PONG = "\x89", 0x8A -- The first bytes of such frames. A needless pong does no harm.
@@ -19,38 +20,58 @@ local BUTTON = [[
     end)
   end]]
 
----Reads until a message of that kind has come, and returns it.
+---Reads until a message of that kind has come, and returns the frame that holds it.
 ---@param socket any
 ---@param kind string
----@return table
+---@return string
 local function await(socket, kind)
   while true do
-    for _, message in ipairs(core.json.decode(assert(socket:receive()))) do
-      assert(message.t ~= "refused", message.text)
-      if message.t == kind then return message end
-    end
+    local text = assert(socket:receive())
+    assert(not text:find('"t":"refused"', 1, true), text)
+    if text:find(('"t":"%s"'):format(kind), 1, true) then return text end
   end
 end
 
----Enters, and fetches the zones. From then on the socket's bytes are only searched, as decoding
----them all would take the processor from the server.
+---Enters with several sockets at once, and fetches the zones on each.
 ---@param server bench.Server
 ---@param token string
----@param saw fun(edit: integer)
----@return any socket
-local function enter(server, token, saw)
-  local socket = assert(client.socket(server.port, "/socket"))
-  socket:send(core.json.encode { t = "hello", token = token, name = "Ana" })
-  await(socket, "ready")
+---@param count integer
+---@return any[] sockets
+local function enter(server, token, count)
+  local sockets = {}
+  for i = 1, count do
+    sockets[i] = assert(client.socket(server.port, "/socket"))
+  end
+  for _, socket in ipairs(sockets) do
+    socket:send(core.json.encode { t = "hello", token = token, name = "Ana" })
+  end
+  for _, socket in ipairs(sockets) do
+    await(socket, "ready")
+  end
   for watcher, zone in ipairs(ZONES) do
     local known = {}
     repeat
       local query = { t = "query", watcher = watcher, x = zone[1], z = zone[2] }
       query.sequence, query.epoch = known.sequence, known.epoch
-      socket:send(core.json.encode(query))
-      known = await(socket, "zone")
+      for _, socket in ipairs(sockets) do
+        socket:send(core.json.encode(query))
+      end
+      for i = 2, count do
+        await(sockets[i], "zone") -- The same for all, as nothing changes meanwhile.
+      end
+      for _, message in ipairs(core.json.decode(await(sockets[1], "zone"))) do
+        if message.t == "zone" then known = message end
+      end
     until known.complete
   end
+  return sockets
+end
+
+---From now on the socket's bytes are only searched, as decoding them all would take the processor
+---from the server.
+---@param socket any
+---@param saw fun(edit: integer)
+local function watch(socket, saw)
   local seen, tail = 0, ""
   socket.stream.handle:read_start(function(_, chunk)
     local bytes, at = tail .. assert(chunk, "a visitor was dropped"), 0
@@ -63,7 +84,6 @@ local function enter(server, token, saw)
       saw(seen)
     end
   end)
-  return socket
 end
 
 ---@param count integer
@@ -84,9 +104,13 @@ local function crowd(count, side, work)
     witnesses[edit] = witnesses[edit] + 1
     if witnesses[edit] == count then table.insert(delays, (measure.now() - sent[edit]) * 1000) end
   end
-  local builder = enter(server, server.owner, function() end)
-  for i = 1, count do
-    sockets[i] = enter(server, token, saw)
+  local builder = enter(server, server.owner, 1)[1]
+  watch(builder, function() end)
+  while #sockets < count do
+    for _, socket in ipairs(enter(server, token, math.min(GROUP, count - #sockets))) do
+      sockets[#sockets + 1] = socket
+      watch(socket, saw)
+    end
   end
 
   local pacer, start, steps = uv.new_timer(), measure.now(), 0

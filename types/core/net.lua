@@ -71,6 +71,12 @@ function Net:respond(id, status, headers, body) end
 ---@return boolean queued False if the connection is gone, or is dropped for being too far behind.
 function Net:send(id, data, binary) end
 
+---Sends JSON texts as one array, and empties the list.
+---@param id integer
+---@param texts string[]
+---@return boolean queued
+function Net:send_array(id, texts) end
+
 ---@param id integer
 ---@return integer bytes
 function Net:queued(id) end

@@ -105,7 +105,7 @@ function Arrivals:arrive(ticket)
   }
   if not pass then return failed(why) end
   local arrival = {
-    pos = offer.x and core.vec(offer.x, offer.y, offer.z) or engine.visitors:arrival(),
+    pos = offer.x and core.vec(offer.x, offer.y, offer.z) or engine.visitors.movement:arrival(),
     heading = offer.heading,
     flying = offer.flying,
     team = offer.team,

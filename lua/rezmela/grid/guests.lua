@@ -1,5 +1,6 @@
 ---Travel between grids. No server speaks to another: the browser follows a link, whose fragment
 ---is `guest:NAME:X/Y/Z`, and the world there decides whether to let a stranger in.
+local Movement = require("rezmela.visitor.movement")
 local Visitors = require("rezmela.visitor.visitors")
 local dialogs = require("rezmela.visitor.dialogs")
 
@@ -42,7 +43,7 @@ end
 ---@param text string
 ---@return rezmela.Vec?
 local function position(text)
-  local region, pos = Visitors.parse_address(text)
+  local region, pos = Movement.parse_address(text)
   return text:find("^[%d./-]+$") and region == "" and pos --[[@as rezmela.Vec]] or nil
 end
 

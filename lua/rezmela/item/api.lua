@@ -292,15 +292,12 @@ function setters.audience(engine, item, value)
   for _, member in ipairs(family) do
     member.audience = who
     engine.items:changed(member)
-    for _, part in pairs(member.parts or {}) do
+    for _, part in pairs((member.root or member).parts or {}) do
       engine.items:publish(part)
     end
     for _, made in pairs(member.made or {}) do
       if made.payer then family[#family + 1] = made end
     end
-  end
-  for _, part in pairs(item.root and item.root.parts or {}) do
-    engine.items:publish(part)
   end
   return true
 end

@@ -38,4 +38,14 @@ function audience.sees(visitor, item)
   return true
 end
 
+---Whether it takes a builder or an owner to see an item.
+---@param item? rezmela.ItemRecord
+---@return boolean
+function audience.is_for_staff(item)
+  while item and not audience.RANKS[item.audience] do
+    item = item.parent
+  end
+  return item ~= nil
+end
+
 return audience

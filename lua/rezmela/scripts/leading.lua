@@ -5,8 +5,10 @@ local rules = require("leading.rules")
 
 local ICONS = { visitor = "user", builder = "wrench", owner = "shield" }
 
+local CROWD, CROWD_DELAY = 100, 0.5 -- People, and seconds.
+
 local touches = {}
-local stale = false
+local stale, waiting, listed = false, false, 0
 
 ---What a leader has chosen. A team or person that has gone stays chosen, so that a click meant
 ---for them never falls on everyone.
@@ -17,6 +19,17 @@ end
 local function redraw_soon()
   if not stale then self:send("redraw") end
   stale = true
+end
+
+---A long roster is not drawn again for each of those who arrive together.
+local function roster_changed()
+  if listed < CROWD then return redraw_soon() end
+  if waiting then return end
+  waiting = true
+  timer.after(CROWD_DELAY, function()
+    waiting = false
+    redraw_soon()
+  end)
 end
 
 local function roster_cell(visitor)
@@ -38,6 +51,7 @@ local function show_lists()
   table.sort(roster, function(a, b)
     return a.text:lower() .. a.id < b.text:lower() .. b.id
   end)
+  listed = #roster
   local groups = { { id = people.ALL, text = ("Everyone (%d)"):format(#roster) } }
   for index, team in ipairs(teams) do
     groups[index + 1] = { id = "team:" .. team, text = ("%s (%d)"):format(team, sizes[team]) }
@@ -119,14 +133,14 @@ end
 
 function on.join(visitor)
   rules.catch_up(visitor)
-  redraw_soon()
+  roster_changed()
 end
 
 on.visitor = on.join
 
 function on.leave(visitor)
   state.choices[visitor.key], state.aiming[visitor.key] = nil, nil
-  redraw_soon()
+  roster_changed()
 end
 
 local function button(name, text, icon, look)

@@ -58,7 +58,7 @@ KINDS.move = {
   fields = { pos = POINT, heading = NUMBER, flying = FLAG, trip = WHOLE },
   needs = { "pos" },
   run = function(session, message)
-    session.engine.visitors:move(session.visitor, message)
+    session.engine.visitors.movement:move(session.visitor, message)
     return true
   end,
 }
@@ -99,7 +99,7 @@ KINDS.go = {
   run = function(session, message)
     local visitor = assert(session.visitor)
     if visitor.frozen or not visitor.can_teleport then return nil, "You cannot teleport now." end
-    return session.engine.visitors:teleport(visitor, message.address)
+    return session.engine.visitors.movement:teleport(visitor, message.address)
   end,
 }
 

@@ -126,8 +126,9 @@ end
 ---@param to string[]
 ---@return string[] empty
 local function append(from, to)
+  if not from[1] then return from end
   table.move(from, 1, #from, #to + 1, to)
-  return from[1] and {} or from
+  return {}
 end
 
 ---@param answerable boolean
@@ -139,10 +140,8 @@ function Session:flush(answerable)
   end
   if answerable then self.acks = append(self.acks, self.outbox) end
   local outbox, more = self.outbox, view and view:behind() or self.held[1] or self.acks[1]
-  self.outbox, self.sessions.waiting[self] = {}, more and true or nil
-  if outbox[1] and not net:send(self.id, "[" .. table.concat(outbox, ",") .. "]") then
-    return self:drop()
-  end
+  self.sessions.waiting[self] = more and true or nil
+  if outbox[1] and not net:send_array(self.id, outbox) then return self:drop() end
   if #self.held + #self.acks > MAX_HELD then self:refuse("busy", "The world cannot be saved.") end
 end
 

@@ -1,5 +1,6 @@
 ---All the WebSocket connections of a server.
 local Session = require("rezmela.server.session")
+local audience = require("rezmela.item.audience")
 local core = require("rezmela.core")
 local wire = require("rezmela.item.wire")
 
@@ -9,6 +10,7 @@ local wire = require("rezmela.item.wire")
 ---@field by_id table<integer, rezmela.Session>
 ---@field waiting table<rezmela.Session, true> Those with something to send.
 ---@field shown table<rezmela.ItemRecord, rezmela.Shown> The items encoded in this frame.
+---@field open table<integer, rezmela.ItemRecord> The unzoned items that are not only for staff.
 ---@field last_message? table
 ---@field last_text string
 ---@field next_sweep number
@@ -27,14 +29,29 @@ local SWEEP_PERIOD = 1
 ---@return rezmela.Sessions
 function Sessions.new(engine, net)
   local self = { engine = engine, net = net, by_id = {}, waiting = {}, shown = {}, next_sweep = 0 }
+  self.open = {}
+  setmetatable(self, Sessions)
   function engine.items.observer(item, visitor)
-    self.shown[item] = nil
-    for _, session in pairs(self.by_id) do
-      local view = session.view
-      if view and (not visitor or visitor == session.visitor) then view:changed(item) end
-    end
+    self:changed(item, visitor)
   end
-  return setmetatable(self, Sessions)
+  for _, item in pairs(engine.items.unzoned) do
+    self:changed(item)
+  end
+  return self
+end
+
+---@param item rezmela.ItemRecord One outside the zones.
+---@param visitor? rezmela.VisitorRecord The only one to whom it looks different.
+function Sessions:changed(item, visitor)
+  self.shown[item] = nil
+  -- Most such items are the board's, for which a class need not be looked at closely.
+  local id, for_staff = item.id, audience.is_for_staff(item)
+  self.open[id] = not for_staff and self.engine.items.unzoned[id] or nil
+  for _, session in pairs(self.by_id) do
+    local view = session.view
+    local concerned = view and (not for_staff or view.visitor.role ~= "visitor" or view.known[id])
+    if concerned and (not visitor or visitor == view.visitor) then view:changed(item) end
+  end
 end
 
 ---A broadcast gives one table to every session in turn, and so is encoded once.

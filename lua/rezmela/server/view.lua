@@ -53,7 +53,8 @@ end
 
 ---Looks at everything again, as the visitor's role may have changed.
 function View:renew()
-  local unzoned, ids = self.engine.items.unzoned, {}
+  local newcomer, ids = self.visitor.role == "visitor" and not next(self.known), {}
+  local unzoned = newcomer and self.session.sessions.open or self.engine.items.unzoned
   for id, item in pairs(unzoned) do
     if self:concerns(item) then ids[#ids + 1] = id end
   end

@@ -51,7 +51,7 @@ function methods.teleport(engine, visitor, to, heading)
   end
   local ok, message = engine.runtime:charge("chat")
   if not ok then return nil, message end
-  return engine.visitors:teleport(visitor, to, heading)
+  return engine.visitors.movement:teleport(visitor, to, heading)
 end
 
 function methods.ask(engine, visitor, question, callback)

@@ -61,7 +61,7 @@ function Pretender:say(text)
 end
 
 function Pretender:move(pos)
-  self.engine.visitors:move(self.record, { pos = pos })
+  self.engine.visitors.movement:move(self.record, { pos = pos })
   self.engine.areas:check(self.record)
   return self:finish(true)
 end

@@ -1,9 +1,8 @@
 ---The people in a world. Each is known by a key, and is remembered between visits.
-local Runtime = require("rezmela.script.runtime")
+local Movement = require("rezmela.visitor.movement")
 local audience = require("rezmela.item.audience")
 local core = require("rezmela.core")
 local remembered = require("rezmela.visitor.remembered")
-local values = require("rezmela.item.values")
 
 ---Carries the protocol's messages to one person.
 ---@class rezmela.Client
@@ -48,7 +47,7 @@ local values = require("rezmela.item.values")
 ---@field list rezmela.VisitorRecord[] In order of arrival. Replaced and never changed in place.
 ---@field by_key table<string, rezmela.VisitorRecord>
 ---@field by_id table<integer, rezmela.VisitorRecord>
----@field moved table<rezmela.VisitorRecord, true> Since the last tick.
+---@field movement rezmela.Movement
 ---@field unsaved table<rezmela.VisitorRecord, true> Those whose stored place is out of date.
 ---@field next_save number
 ---@field pruned? integer The day on which old rows were last dropped.
@@ -57,9 +56,7 @@ Visitors.__index = Visitors
 
 local GRACE = 20 -- Seconds for which a lost connection keeps its avatar.
 local SAVE_PERIOD = 3
-local TOP_SPEED, STRIDE_SECONDS = 30, 2 -- Metres a second, which is more than flying.
 local MAX_NAME = 64
-local MAX_ALTITUDE = 20000
 
 ---Stands in for the client of one who has none at the moment.
 ---@type rezmela.Client
@@ -68,8 +65,8 @@ local NOBODY = { send = function() end, refuse = function() end }
 ---@param engine rezmela.Engine
 ---@return rezmela.Visitors
 function Visitors.new(engine)
-  local self =
-    { engine = engine, list = {}, by_key = {}, by_id = {}, moved = {}, unsaved = {}, next_save = 0 }
+  local self = { engine = engine, list = {}, by_key = {}, by_id = {}, unsaved = {}, next_save = 0 }
+  self.movement = Movement.new(engine, self)
   return setmetatable(self, Visitors)
 end
 
@@ -153,31 +150,6 @@ function Visitors:recall(key)
   return remembered.read(self.engine.store, key)
 end
 
----Puts an avatar at the nearest place within the region.
----@param visitor rezmela.VisitorRecord
----@param pos rezmela.Vec
-function Visitors:place(visitor, pos)
-  local width, depth = self.engine.land.terrain:size()
-  local x, y = math.max(0, math.min(width, pos.x)), math.max(0, math.min(depth, pos.y))
-  local z = math.max(-MAX_ALTITUDE, math.min(MAX_ALTITUDE, pos.z))
-  self.engine.runtime:set_pose(visitor.handle, x, y, z, 0, 0, 0, 1)
-  self.moved[visitor], self.unsaved[visitor] = true, true
-end
-
----@param pos rezmela.Vec
----@return rezmela.Vec
-function Visitors:above_ground(pos)
-  return core.vec(pos.x, pos.y, math.max(pos.z, self.engine.land.terrain:height(pos.x, pos.y)))
-end
-
----Where the next newcomer stands: a spiral around the start, so that a class is not one heap.
----@return rezmela.Vec
-function Visitors:arrival()
-  local start, turn = self.engine.environment:get("start"), #self.list % 100
-  local distance, angle = 1.1 * math.sqrt(turn), 2.4 * turn
-  return start + core.vec(distance * math.cos(angle), distance * math.sin(angle), 0)
-end
-
 ---@class rezmela.Person
 ---@field key string
 ---@field name string
@@ -216,7 +188,7 @@ function Visitors:add(person)
   visitor.name, visitor.role = person.name, visitor.granted or person.role
   visitor.expires = math.max(visitor.expires or 0, person.expires or 0)
   visitor.handle = engine.runtime:handle(self.class, visitor.id, visitor)
-  self:place(visitor, self:above_ground(row.pos or self:arrival()))
+  self.movement:land(visitor, row.pos or self.movement:arrival())
   self:broadcast(Visitors.avatar_message(visitor))
   self.list = table.move(self.list, 1, #self.list, 1, {})
   self.list[#self.list + 1], self.by_key[person.key], self.by_id[visitor.id] =
@@ -275,7 +247,7 @@ function Visitors:leave(visitor)
   end
   self:disconnect(visitor)
   self:remember(visitor)
-  self.list, self.by_key[visitor.key], self.moved[visitor], visitor.gone = others, nil, nil, true
+  self.list, self.by_key[visitor.key], visitor.gone = others, nil, true
   self.by_id[visitor.id], engine.items.gone[visitor.id] = nil, visitor.handle
   for item in pairs(visitor.viewed) do
     item.views[visitor] = nil
@@ -301,86 +273,6 @@ function Visitors:remove(visitor, reason)
   remembered.bar(self.engine.store, visitor)
 end
 
----Whether an avatar could have got there by itself. The allowance builds up for a few seconds,
----since a poor connection delivers moves in bursts.
----@param visitor rezmela.VisitorRecord
----@param pos rezmela.Vec
----@return boolean
-function Visitors:within_stride(visitor, pos)
-  local now, step = self.engine.runtime:now(), pos - visitor.handle.pos
-  local spent = math.max(visitor.stride or -math.huge, now - STRIDE_SECONDS)
-  spent = spent + math.sqrt(step.x ^ 2 + step.y ^ 2) / TOP_SPEED
-  if spent > now and not self.engine.paused then return false end
-  visitor.stride = math.min(spent, now)
-  return true
-end
-
----Takes a browser's word for where its avatar is.
----@param visitor rezmela.VisitorRecord
----@param move { pos: rezmela.Vec, heading?: number, flying?: boolean, trip?: integer }
-function Visitors:move(visitor, move)
-  if visitor.frozen or (move.trip or visitor.trip) ~= visitor.trip then return end
-  if not visitor.can_teleport and not self:within_stride(visitor, move.pos) then
-    self:teleport(visitor, visitor.handle.pos)
-    return
-  end
-  visitor.heading = (move.heading or visitor.heading) % 360
-  visitor.flying = visitor.can_fly and move.flying or false
-  local from = visitor.handle.pos
-  self:place(visitor, move.pos)
-  self.engine.grid:moved(visitor, from)
-end
-
----@param address string Like "Region/550/687/40"; the numbers may be left out, or the region.
----@return string? region
----@return rezmela.Vec|string? pos_or_message
-function Visitors.parse_address(address)
-  local words = {}
-  for word in address:sub(1, 1024):gmatch("[^/]+") do
-    words[#words + 1] = word:match("^%s*(.-)%s*$")
-  end
-  local region = (#words ~= 2 and #words ~= 3 or not core.number.parse(words[1]))
-    and table.remove(words, 1)
-  if region and not words[1] then return region end
-  local numbers = values.numbers(table.concat(words, ","), math.max(2, math.min(3, #words)))
-  if numbers then
-    return region or "", core.vec(numbers[1], numbers[2], numbers[3] or -MAX_ALTITUDE)
-  end
-  return nil, ("an address is like Region/550/687/40, got %s"):format(values.show(address))
-end
-
----@param visitor rezmela.VisitorRecord
----@param to rezmela.Vec|string
----@param heading? number
----@return true? ok
----@return string? message
-function Visitors:teleport(visitor, to, heading)
-  local engine = self.engine
-  if type(to) == "string" and to:find("^https?://") then
-    return require("rezmela.grid.guests").send(engine, visitor, to)
-  elseif type(to) == "string" then
-    local region, pos = Visitors.parse_address(to)
-    if not region then
-      return nil, pos --[[@as string]]
-    end
-    ---@cast pos rezmela.Vec?
-    if region ~= "" and region:lower() ~= engine.config.region.name:lower() then
-      return engine.grid:send(visitor, region, pos, heading)
-    end
-    to = pos or self:arrival()
-  end
-  local width, depth = engine.land.terrain:size()
-  if to.x < 0 or to.y < 0 or to.x > width or to.y > depth then
-    return nil, ("%g, %g lies outside this region of %d by %d m"):format(to.x, to.y, width, depth)
-  end
-  visitor.trip, visitor.heading = visitor.trip + 1, (heading or visitor.heading) % 360
-  self:place(visitor, self:above_ground(to))
-  self:remember(visitor)
-  local pos = visitor.handle.pos
-  visitor.client:send { t = "teleport", pos = pos, heading = visitor.heading, trip = visitor.trip }
-  return true
-end
-
 ---Saves a change to a person's role or rights, and tells those it concerns.
 ---@param visitor rezmela.VisitorRecord
 function Visitors:changed(visitor)
@@ -389,28 +281,13 @@ function Visitors:changed(visitor)
   self:broadcast(Visitors.avatar_message(visitor))
 end
 
----@param value number
----@return number
-local function centimetres(value)
-  return math.floor(value * 100 + 0.5) / 100
-end
-
----Sends everyone the moves since the last tick in one message, and looks at areas and absences.
+---Ends the visits of those who have not come back, and now and then saves where people are.
 function Visitors:tick()
-  local engine, moved, avatars = self.engine, self.moved, {}
-  local now, shifted = engine.runtime:now(), engine.areas.shifted
-  self.moved, engine.areas.shifted = {}, false
+  local now = self.engine.runtime:now()
+  self.movement:tick()
   for _, visitor in ipairs(self.list) do
-    if moved[visitor] then
-      local x, y, z = Runtime.pose(visitor.handle)
-      local heading, flying = math.floor(visitor.heading), visitor.flying and 1 or 0
-      avatars[#avatars + 1] =
-        { visitor.id, centimetres(x), centimetres(y), centimetres(z), heading, flying }
-    end
-    if moved[visitor] or shifted then engine.areas:check(visitor) end
     if visitor.deadline and now >= visitor.deadline then self:leave(visitor) end
   end
-  if avatars[1] then self:broadcast { t = "moves", avatars = avatars } end
   if now >= self.next_save then
     self.next_save = now + SAVE_PERIOD
     self:save()
@@ -420,10 +297,11 @@ end
 ---Whether `tick` has something to do.
 ---@return boolean
 function Visitors:pending()
+  if next(self.unsaved) or self.movement:pending() then return true end
   for _, visitor in ipairs(self.list) do
-    if visitor.deadline or self.engine.areas.shifted then return true end
+    if visitor.deadline then return true end
   end
-  return next(self.moved) ~= nil or next(self.unsaved) ~= nil
+  return false
 end
 
 ---Stages the places of those who have moved.
