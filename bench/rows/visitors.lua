@@ -73,16 +73,20 @@ end
 ---@param saw fun(edit: integer)
 local function watch(socket, saw)
   local seen, tail = 0, ""
-  socket.stream.handle:read_start(function(_, chunk)
-    local bytes, at = tail .. assert(chunk, "a visitor was dropped"), 0
-    if chunk:find(PING, 1, true) then socket:send_frame(PONG, "") end
-    tail = bytes:sub(1 - #PLACED)
-    while true do
-      at = bytes:find(PLACED, at + 1, true)
-      if not at then break end
-      seen = seen + 1
+  local function search(bytes)
+    local at = bytes:find(PLACED, 1, true)
+    while at do
+      seen, at = seen + 1, bytes:find(PLACED, at + 1, true)
       saw(seen)
     end
+  end
+  socket.stream.handle:read_start(function(_, chunk)
+    if assert(chunk, "a visitor was dropped"):find(PING, 1, true) then
+      socket:send_frame(PONG, "")
+    end
+    search(tail .. chunk:sub(1, #PLACED - 1))
+    search(chunk)
+    tail = (tail .. chunk:sub(1 - #PLACED)):sub(1 - #PLACED)
   end)
 end
 
