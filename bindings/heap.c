@@ -16,6 +16,10 @@ enum { POOLED = true };
  * frame. */
 enum { PAUSE = 135, GROWING_PAUSE = 250, SPEED = 4 };
 
+enum { SAMPLE = 1 << 20 }; /* Bytes allocated between two choices of a pause. */
+
+static struct { size_t allocated, lasting; } lately;
+
 static rz_pool pool;
 static lua_Alloc allocate_outside; /* For large blocks, and those older than the pool. */
 
@@ -23,6 +27,7 @@ static void *allocate(void *data, void *block, size_t old_size, size_t size) {
   if (block && !rz_pool_holds(&pool, block)) return allocate_outside(data, block, old_size, size);
   void *moved = NULL;
   if (size > 0) {
+    lately.allocated += size;
     moved = rz_pool_take(&pool, size);
     if (!moved) moved = allocate_outside(data, NULL, 0, size);
     if (!moved || !block) return moved;
@@ -40,6 +45,9 @@ void rz_heap_install(lua_State *L) {
   if (POOLED) lua_setallocf(L, allocate, data);
 }
 
-void rz_heap_expect_growth(lua_State *L, bool growing) {
-  lua_gc(L, LUA_GCSETPAUSE, growing ? GROWING_PAUSE : PAUSE);
+void rz_heap_note_growth(lua_State *L, size_t bytes) {
+  lately.lasting += bytes;
+  if (lately.allocated < SAMPLE) return;
+  lua_gc(L, LUA_GCSETPAUSE, lately.lasting > lately.allocated / 2 ? GROWING_PAUSE : PAUSE);
+  lately.allocated = lately.lasting = 0;
 }

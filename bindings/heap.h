@@ -1,8 +1,6 @@
 /* How a Lua state that runs a world gets its memory and collects its garbage. */
 #ifndef RZ_HEAP_H
 #define RZ_HEAP_H
-#include <stdbool.h>
-
 #include "glue.h"
 
 /* Puts the state's small blocks in a pool from now on, and has it collect in short steps. This
@@ -10,7 +8,8 @@
  * time. */
 void rz_heap_install(lua_State *L);
 
-/* While most of what is allocated stays alive, a cycle finds little, so they come less often. */
-void rz_heap_expect_growth(lua_State *L, bool growing);
+/* Says that so many of the bytes allocated since the last call will last. While most do, a cycle
+ * would find little garbage, so cycles come less often. */
+void rz_heap_note_growth(lua_State *L, size_t bytes);
 
 #endif

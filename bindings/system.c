@@ -121,8 +121,9 @@ static int system_give_back(lua_State *L) {
   return system_trim(L);
 }
 
-static int system_expect_growth(lua_State *L) {
-  rz_heap_expect_growth(L, lua_toboolean(L, 1));
+static int system_note_growth(lua_State *L) {
+  lua_Integer bytes = luaL_checkinteger(L, 1);
+  rz_heap_note_growth(L, bytes > 0 ? (size_t)bytes : 0);
   return 0;
 }
 
@@ -139,7 +140,7 @@ int rz_open_system(lua_State *L) {
                                        {"trim", system_trim},
                                        {"give_back", system_give_back},
                                        {"address", system_address},
-                                       {"expect_growth", system_expect_growth},
+                                       {"note_growth", system_note_growth},
                                        {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");
   luaL_newlib(L, functions);

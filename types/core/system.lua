@@ -8,7 +8,7 @@
 ---@field resident fun(): integer Bytes of this process that are in memory.
 ---@field trim fun() Returns the memory that is free to the system.
 ---@field give_back fun() Collects garbage, and then trims.
----@field expect_growth fun(growing: boolean) Has the collector wait longer between its cycles.
+---@field note_growth fun(bytes: integer) So much of what was allocated lately is no garbage.
 ---@field random fun(size: integer): string Bytes fit for a secret.
 ---@field hash fun(bytes: string): string The first 16 hexadecimal digits of BLAKE2b-256.
 ---@field base64 fun(bytes: string): string The standard alphabet, with padding.

@@ -62,8 +62,7 @@ local FINAL_ROUNDS = 1000
 
 local STATES_A_FRAME = 1000 -- Besides those that are due anyway.
 
----So many more items in one frame mean that the world is filling, and not making garbage.
-local GROWTH = 20
+local ITEM_BYTES = 1250 -- Of Lua's memory, with a small script.
 
 local POLL_PERIOD = 0.25
 
@@ -80,7 +79,6 @@ local POLL_PERIOD = 0.25
 ---@return true? ok
 ---@return string? message
 function Engine:start(options)
-  core.system.expect_growth(true)
   local ok, message = assembly.start(self, options)
   if not ok then return nil, message end
   self:settle(FINAL_ROUNDS)
@@ -189,7 +187,7 @@ end
 ---@return string? message
 function Engine:commit(all)
   local count = self.items:count()
-  core.system.expect_growth(count - self.counted >= GROWTH)
+  core.system.note_growth((count - self.counted) * ITEM_BYTES)
   self.counted = count
   self:stage_land()
   self.environment:save()

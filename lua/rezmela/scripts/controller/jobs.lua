@@ -107,6 +107,7 @@ local function begin(board, request, plan)
       return "the board has no rezzor; nothing has changed"
     end
     target.key = target.key or serial << KEY_BITS | index
+    pace(index)
   end
   local back = undoable and undoing(board, plan.targets) or {}
   history.write_targets(board, serial, back)

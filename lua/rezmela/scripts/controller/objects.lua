@@ -136,7 +136,9 @@ end
 function objects.all(board, pace)
   local entries = {}
   for index, item in ipairs(world:items {}) do -- A filter would look at them all in one frame.
-    if item.layer == board.layer and item.exists then entries[#entries + 1] = objects.adopt(board, item) end
+    if item.layer == board.layer and item.exists then
+      entries[#entries + 1] = objects.adopt(board, item)
+    end
     pace(index)
   end
   return entries

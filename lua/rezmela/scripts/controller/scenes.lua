@@ -18,6 +18,7 @@ function scenes.remove_all(board)
   local targets = {}
   for index, entry in ipairs(objects.all(board, pace)) do
     targets[index] = { key = entry.key, gone = true }
+    pace(index)
   end
   return targets
 end
