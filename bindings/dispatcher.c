@@ -182,6 +182,7 @@ static int dispatcher_new(lua_State *L) {
   lua_pushliteral(L, "rez");
   lua_pushliteral(L, "start");
   lua_pushliteral(L, "name");
+  lua_pushliteral(L, "self");
   lua_pushcclosure(L, open_functions, RZ_UPVALUES);
   lua_call(L, 0, 1);
   return 1;

@@ -24,7 +24,8 @@
 #define RZ_KEY_REZ lua_upvalueindex(8)
 #define RZ_KEY_START lua_upvalueindex(9)
 #define RZ_KEY_NAME lua_upvalueindex(10)
-enum { RZ_UPVALUES = 10 };
+#define RZ_KEY_SELF lua_upvalueindex(11)
+enum { RZ_UPVALUES = 11 };
 
 #define RZ_CONTAINER(pointer, type, field) ((type *)((char *)(pointer)-offsetof(type, field)))
 

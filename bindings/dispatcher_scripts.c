@@ -52,28 +52,65 @@ void rz_detach(lua_State *L, rz_script *script) {
   script->detached = true;
 }
 
-/* attach(handle, source_slot, is_system, environment) */
+/* The arguments of new_environment, which are also the first of attach. */
+enum { HANDLE = 1, STATE, METATABLE, STORE };
+
+static void set_field(lua_State *L, int key, int value) {
+  lua_pushvalue(L, key);
+  lua_pushvalue(L, value);
+  lua_rawset(L, -3);
+}
+
+static int new_environment(lua_State *L) {
+  enum { ROOM = 4 }; /* For the usual globals, and the usual handlers. A table is slow to grow. */
+  luaL_checktype(L, METATABLE, LUA_TTABLE);
+  luaL_checkany(L, STORE);
+  lua_createtable(L, 0, ROOM);
+  set_field(L, RZ_KEY_SELF, HANDLE);
+  set_field(L, RZ_KEY_STATE, STATE);
+  lua_pushvalue(L, RZ_KEY_ON);
+  lua_createtable(L, 0, ROOM);
+  lua_rawset(L, -3);
+  if (lua_toboolean(L, STORE)) {
+    lua_pushvalue(L, STORE);
+    lua_setfield(L, -2, "store");
+  }
+  lua_pushvalue(L, METATABLE);
+  lua_setmetatable(L, -2);
+  return 1;
+}
+
+/* attach(handle, state, metatable, store, source_slot, is_system, chunk) makes a script and runs
+ * the chunk in its new environment. It returns the script, and then the message if that fails. */
 static int attach(lua_State *L) {
+  enum { SOURCE = STORE + 1, SYSTEM, CHUNK, ENVIRONMENT, SCRIPT, LOCATOR };
   rz_dispatcher *dispatcher = rz_dispatcher_of(L);
-  rz_handle *handle = rz_check_handle(L, 1);
-  int source = (int)luaL_checkinteger(L, 2), slot;
-  luaL_checktype(L, 4, LUA_TTABLE);
+  rz_handle *handle = rz_check_handle(L, HANDLE);
+  int source = (int)luaL_checkinteger(L, SOURCE), slot;
   if (handle->retired) return rz_refuse(L, "the item is gone");
+  lua_settop(L, CHUNK);
+  new_environment(L);
   rz_script *script = rz_new_anchored(L, sizeof *script, 0, &slot);
   *script = (rz_script){.tag = RZ_SCRIPT_TAG,
                         .slot = slot,
-                        .environment = rz_anchor(L, 4),
+                        .environment = rz_anchor(L, ENVIRONMENT),
                         .source = source,
                         .handle = handle,
                         .generation = ++dispatcher->generations,
                         .pins = 1,
-                        .level = lua_toboolean(L, 3) ? RZ_SYSTEM : RZ_OBJECT,
+                        .level = lua_toboolean(L, SYSTEM) ? RZ_SYSTEM : RZ_OBJECT,
                         .until_weighed = FIRST_WEIGHING};
   rz_script **link = &handle->scripts;
   while (*link) link = &(*link)->next;
   *link = script;
   handle->pins++;
-  return 1;
+  lua_pushcfunction(L, rz_guard_locate);
+  lua_pushvalue(L, CHUNK);
+  lua_pushvalue(L, ENVIRONMENT);
+  bool ok = rz_dispatch(L, dispatcher, script, 1, 0, LOCATOR);
+  lua_copy(L, -1, LOCATOR);
+  lua_settop(L, ok ? SCRIPT : LOCATOR);
+  return ok ? 1 : 2;
 }
 
 static int detach(lua_State *L) {
@@ -215,6 +252,7 @@ static int usage(lua_State *L) {
 }
 
 const luaL_Reg rz_script_functions[] = {{"attach", attach},
+                                        {"new_environment", new_environment},
                                         {"detach", detach},
                                         {"scripts", scripts},
                                         {"instances", instances},

@@ -23,7 +23,9 @@
 ---Puts the item on the account that `payer` uses. Only the first call has an effect.
 ---@field set_payer fun(handle: rezmela.Handle, payer: rezmela.Handle)
 ---@field set_traced fun(handle: rezmela.Handle, traced: boolean)
----@field attach fun(handle: rezmela.Handle, slot: integer, system: boolean, env: table): rezmela.Script?, string?
+---@field new_environment fun(handle: rezmela.Handle, state: table?, metatable: table, store: any): table
+---Makes a script and runs `chunk` in its new environment. If that fails, the message comes too.
+---@field attach fun(handle: rezmela.Handle, state: table, metatable: table, store: any, slot: integer, system: boolean, chunk: function): rezmela.Script?, string?
 ---@field detach fun(script: rezmela.Script)
 ---In the order attached.
 ---@field scripts fun(handle: rezmela.Handle): rezmela.Script[]

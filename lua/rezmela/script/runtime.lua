@@ -18,6 +18,7 @@ local usage = require("rezmela.script.usage")
 ---@field level "object" | "system"
 ---@field chunk function
 ---@field slot integer How the dispatcher refers to it.
+---@field metatable table Of its scripts' environments.
 ---@field store any
 
 ---@class rezmela.RuntimeOptions
@@ -79,13 +80,11 @@ Runtime.handle = forward("handle")
 Runtime.handles = forward("handles")
 Runtime.is_urgent = forward("is_urgent")
 Runtime.keep = forward("keep")
-Runtime.link = forward("link")
 Runtime.now = forward("now")
 Runtime.pack = forward("pack")
 Runtime.post = forward("post")
 Runtime.protect = forward("protect")
 Runtime.scripts = forward("scripts")
-Runtime.set_payer = forward("set_payer")
 Runtime.set_pose = forward("set_pose")
 Runtime.set_urgent = forward("set_urgent")
 Runtime.skip = forward("skip")
@@ -187,7 +186,8 @@ function Runtime:compile(name, path, text, level)
   local chunk, message = sandbox.compile(path, text)
   if not chunk then return nil, message end
   local source = { name = name, path = path, level = level, chunk = chunk }
-  source.slot = self.dispatcher.anchor(source)
+  source.metatable, source.slot = self.metatables[level], self.dispatcher.anchor(source)
+  source.store = level == "system" and self.store_for(name) or nil
   return source
 end
 
@@ -196,13 +196,7 @@ end
 ---@param state table?
 ---@return table
 function Runtime:new_environment(source, handle, state)
-  local on = { rez = nil, start = nil, touch = nil } -- With room, as a table is slow to grow.
-  local environment = { self = handle, state = state, on = on }
-  if source.level == "system" then
-    source.store = source.store or self.store_for(source.name)
-    environment.store = source.store
-  end
-  return setmetatable(environment, self.metatables[source.level])
+  return self.dispatcher.new_environment(handle, state, source.metatable, source.store)
 end
 
 ---Makes an instance of `source` and runs the file's body. If that fails, the script stays attached
@@ -213,14 +207,18 @@ end
 ---@return rezmela.Script? script
 ---@return string? message
 function Runtime:attach(handle, source, state)
-  local dispatcher = self.dispatcher
-  local environment = self:new_environment(source, handle, state or {})
-  local script, refusal =
-    dispatcher.attach(handle, source.slot, source.level == "system", environment)
-  if not script then return nil, refusal end
-  local ok, message = dispatcher.protect(script, source.chunk, environment)
-  if ok then return script end
-  dispatcher.switch(script, self:new_environment(source, handle, environment.state))
+  local dispatcher, system = self.dispatcher, source.level == "system"
+  local script, message = dispatcher.attach(
+    handle,
+    state or {},
+    source.metatable,
+    source.store,
+    source.slot,
+    system,
+    source.chunk
+  )
+  if not (script and message) then return script, message end
+  dispatcher.switch(script, self:new_environment(source, handle, self:state(script)))
   dispatcher.settle(script)
   self.cleanups:run(script)
   if self.supervisor.suspended[script] then dispatcher.suspend(script) end
