@@ -1,5 +1,6 @@
 /* core.system: the process, and one call each into libuv, libsodium and zlib. */
 #define ZLIB_CONST
+#include <signal.h>
 #include <sodium.h>
 #include <time.h>
 #include <uv.h>
@@ -127,6 +128,12 @@ static int system_note_growth(lua_State *L) {
   return 0;
 }
 
+static int system_die_on_interrupt(lua_State *L) {
+  (void)L;
+  signal(SIGINT, SIG_DFL);
+  return 0;
+}
+
 int rz_open_system(lua_State *L) {
   static const luaL_Reg functions[] = {{"now", system_now},
                                        {"cpu", system_cpu},
@@ -140,6 +147,7 @@ int rz_open_system(lua_State *L) {
                                        {"trim", system_trim},
                                        {"give_back", system_give_back},
                                        {"address", system_address},
+                                       {"die_on_interrupt", system_die_on_interrupt},
                                        {"note_growth", system_note_growth},
                                        {NULL, NULL}};
   if (sodium_init() < 0) return luaL_error(L, "cannot start libsodium");

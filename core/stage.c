@@ -32,7 +32,7 @@ rz_status rz_stage_add(rz_stage *stage, rz_store_action action, const rz_row *ro
                 (uint32_t)row->value.size};
   size_t size = stage->size + size_of(&head);
   if (size > stage->room) {
-    size_t room = size + size / 2 + FIRST_ROOM;
+    size_t room = 2 * size + FIRST_ROOM;
     char *bytes = realloc(stage->bytes, room);
     if (!bytes) return RZ_ERR_MEMORY;
     stage->bytes = bytes;

@@ -32,7 +32,7 @@ return function(count)
     { "clearing a scene", "console", "-e", "assert(board:clear())" },
   }
   local longest, means = {}, {}
-  for run = 1, count > 10000 and 1 or 2 do
+  for run = 1, 3 do
     for i, phase in ipairs(phases) do
       local before = server:metrics()
       server:command(table.unpack(phase, 2))

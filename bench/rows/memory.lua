@@ -15,7 +15,7 @@ return function(count)
   add(10000) -- The first thousands also fill SQLite's cache, which does not grow with the world.
   local samples = measure.repeated(function()
     return add(count)
-  end, count > 10000 and 3 or 7)
+  end, count > 10000 and 5 or 15)
   local work = ("Memory per scripted item, adding %s at a time"):format(measure.count(count))
   measure.report(work, samples, "kB", 1.5)
 end

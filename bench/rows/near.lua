@@ -17,7 +17,7 @@ return function(count)
     filters[i] = { near = vec(x, y, 21), radius = 10 }
   end
   local work = "Items within 10 m, among " .. measure.count(count)
-  stopwatch:run(work, count > 5000 and 200 or 100, function()
+  stopwatch:run(work, count <= 5000 and 100 or count <= 500000 and 200 or nil, function()
     local hits = 0
     for i = 1, QUERIES do
       hits = hits + #world:items(filters[i])

@@ -5,7 +5,7 @@ local measure = require("measure")
 ---@param count integer
 return function(count)
   local stopwatch, work = Stopwatch.new(count), "Rez, among " .. measure.count(count)
-  for _ = 1, count > 10000 and 3 or 9 do
+  for _ = 1, count > 10000 and 5 or 15 do
     collectgarbage()
     local world <close> = measure.world()
     stopwatch:time(work, function()

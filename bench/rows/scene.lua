@@ -9,7 +9,7 @@ local CLEAR, UNDO = "Clear a scene", "Undo the clearing"
 return function(count)
   local stopwatch, each =
     Stopwatch.new(count), (" of %s objects, per object"):format(measure.count(count))
-  for _ = 1, count > 10000 and 1 or 3 do
+  for _ = 1, 3 do
     collectgarbage()
     local world = measure.world(1024, { ["scenes/large.rmsf"] = measure.scene(count, 1024) })
     local function step(work, expected, action)

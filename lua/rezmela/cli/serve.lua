@@ -1,4 +1,5 @@
 ---`rezmela serve`.
+local core = require("rezmela.core")
 local files = require("rezmela.files")
 local lfs = require("lfs")
 local reach = require("rezmela.cli.reach")
@@ -68,6 +69,8 @@ return {
     reach.REGION,
   },
   run = function(args)
+    -- Until the server takes Ctrl-C, Lua's error for it could be mistaken for a script's.
+    core.system.die_on_interrupt()
     local engine, message = open(args)
     if not engine then return nil, message end
     local server

@@ -154,10 +154,12 @@ end
 
 ---@param engine rezmela.Engine
 ---@param name string
----@param given table
+---@param given? table
 ---@return rezmela.Item? item
 ---@return string? message
 function creation.rez(engine, name, given)
+  given = given or NONE
+  if type(given) ~= "table" then error("rez takes a table of options", 0) end
   local runtime = engine.runtime
   local script, handle, source = runtime.dispatcher.current()
   local by_object = source and source.level == "object"

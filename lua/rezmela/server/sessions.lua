@@ -49,8 +49,9 @@ function Sessions:changed(item, visitor)
   self.open[id] = not for_staff and self.engine.items.unzoned[id] or nil
   for _, session in pairs(self.by_id) do
     local view = session.view
-    local concerned = view and (not for_staff or view.visitor.role ~= "visitor" or view.known[id])
-    if concerned and (not visitor or visitor == view.visitor) then view:changed(item) end
+    if view and (not for_staff or view.visitor.role ~= "visitor" or view.known[id]) then
+      if not visitor or visitor == view.visitor then view:changed(item) end
+    end
   end
 end
 

@@ -35,10 +35,7 @@ local function check_filter(filter)
   return filter
 end
 
-function object.rez(engine, name, options)
-  if options ~= nil and type(options) ~= "table" then error("rez takes a table of options", 0) end
-  return creation.rez(engine, name, options or NO_OPTIONS)
-end
+object.rez = creation.rez
 
 function object.items(engine, given)
   local filter, items = check_filter(given), engine.items

@@ -27,6 +27,14 @@ describe("leading a class", function()
     end
   end
 
+  it("has everyone of a crowd on the roster within a second", function()
+    for i = 1, 120 do
+      world:join("Pupil " .. i)
+    end
+    world:advance(1)
+    assert.equal(124, #olga:find("roster"):get("Cells"))
+  end)
+
   it("shows leaders a roster that follows who is there, and visitors none", function()
     assert.same({ "Ana", "Ben", "Cem", "Olga" }, class.cells(ben, "roster"))
     cem:leave()

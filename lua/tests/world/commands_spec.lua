@@ -118,6 +118,16 @@ describe("the command", function()
     assert.matches(" [1-9] failures? /", busted())
   end)
 
+  it("serve ends at Ctrl-C while a script is still starting", function()
+    files.write(world .. "/scripts/startup.lua", 'print("begun") while true do end')
+    local server <close> = client.spawn { served.COMMAND, "serve", world, "--port", "0" }
+    assert(client.await(function()
+      return server:stderr():find("begun")
+    end))
+    server:kill("INT")
+    assert.equal(130, server:wait())
+  end)
+
   it("import and export say which kinds of file they know", function()
     files.write(world .. "/notes.doc", "")
     fails(1, "cannot import this kind of file.*%.rmsf", "import", world, world .. "/notes.doc")

@@ -21,6 +21,12 @@ describe("an item", function()
     world:close()
   end)
 
+  it("is not listed while it stands nowhere", function()
+    local box = world:rez("Box")
+    assert(world:create { name = "Register", lasts = "stored" })
+    assert.same({ box }, world:items {})
+  end)
+
   it("is listed oldest first, however many others have gone", function()
     local kept = {}
     for i = 1, 50 do
