@@ -42,7 +42,7 @@ return function(count)
     for _ = 1, 20 do
       ears[1]:region_say(7, "hello")
     end
-    world:advance(0.1)
+    world:advance(math.max(0.1, count / 200000)) -- A frame delivers at most 250,000.
     assert(ears[count].state.heard == before + 20)
     return 20 * count
   end)

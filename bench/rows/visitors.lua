@@ -148,12 +148,13 @@ local function crowd(count, side, work)
   local budgeted = count <= 200
   measure.report(work .. ": processor time", shares, "cores", budgeted and 0.5 or nil)
   local median = measure.figure(measure.percentile(delays, 0.5))
+  local least, most = measure.figure(delays[1]), measure.figure(delays[#delays])
   measure.report(
     work .. ": 99% of edits seen by all within",
     { measure.percentile(delays, 0.99) },
     "ms",
     budgeted and 100 or nil,
-    ("half within %s ms; %d edits"):format(median, #delays)
+    ("%d edits, from %s to %s ms; half within %s"):format(#delays, least, most, median)
   )
   for _, socket in ipairs { builder, table.unpack(sockets) } do
     socket:close()
