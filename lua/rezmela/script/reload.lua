@@ -39,15 +39,16 @@ end
 ---@param runtime rezmela.Runtime
 ---@param scripts rezmela.Script[]
 ---@param also? fun(level: string) Runs after each body, and must succeed as well.
----@return true? ok
+---@return fun()? undo Gives the scripts the state that they had before.
 ---@return string? message
 local function replace(runtime, scripts, also)
   local dispatcher, supervisor = runtime.dispatcher, runtime.supervisor
-  local replaced, contents, failure = {}, {}, nil
+  local replaced, states, contents, failure = {}, {}, {}, nil
   for index, script in ipairs(scripts) do
     if dispatcher.generation(script) then
       local handle, source = dispatcher.info(script)
       local state = runtime:state(script)
+      states[script] = state
       remember(state, contents)
       local environment = runtime:new_environment(source, handle, state)
       replaced[index] = { dispatcher.switch(script, environment) }
@@ -71,9 +72,16 @@ local function replace(runtime, scripts, also)
       if not select(2, dispatcher.generation(script)) then supervisor:pardon(script) end
     end
   end
-  if not failure then return true end
-  restore(contents)
-  return nil, failure
+  if failure then
+    restore(contents)
+    return nil, failure
+  end
+  return function()
+    restore(contents)
+    for script, state in pairs(states) do
+      if dispatcher.generation(script) then runtime:set_state(script, state) end
+    end
+  end
 end
 
 ---@param runtime rezmela.Runtime
@@ -84,7 +92,62 @@ local function start(runtime, scripts)
   end
 end
 
----Replaces the code of all the instances of `source`, or of none, then calls `on.start` in each.
+---Like `start`, but stops at the first failure, and returns it instead of logging it.
+---@param runtime rezmela.Runtime
+---@param scripts rezmela.Script[]
+---@return string? failure
+local function try_start(runtime, scripts)
+  local dispatcher, supervisor = runtime.dispatcher, runtime.supervisor
+  for _, script in ipairs(scripts) do
+    supervisor.on_trial = script
+    local ok, message = dispatcher.call(script, "start")
+    supervisor.on_trial = nil
+    if not ok and message then return supervisor:placed(script, message) end
+  end
+  return nil
+end
+
+---@param runtime rezmela.Runtime
+---@param sources rezmela.Source[]
+---@return rezmela.Script[]
+local function instances_of(runtime, sources)
+  local scripts = {}
+  for _, source in ipairs(sources) do
+    local instances = runtime:instances(source)
+    table.move(instances, 1, #instances, #scripts + 1, scripts)
+  end
+  return scripts
+end
+
+---Loads and starts new code in all the instances of `sources`. If that fails in any of them, all
+---go on with the old code and the state that they had.
+---@param runtime rezmela.Runtime
+---@param sources rezmela.Source[]
+---@param put_back fun() Has the sources run the old code at their next load.
+---@param also? fun(level: string) As for `replace`.
+---@return true? ok
+---@return string? message
+local function renew(runtime, sources, put_back, also)
+  local scripts = instances_of(runtime, sources)
+  local undo, failure = replace(runtime, scripts, also)
+  if not undo then
+    put_back()
+    return nil, failure
+  end
+  for _, source in ipairs(sources) do
+    runtime.supervisor:pardon(source)
+  end
+  failure = try_start(runtime, scripts)
+  if not failure then return true end
+  -- The old code's timers and parts had to go before `on.start` made their like, so it starts anew.
+  put_back()
+  undo()
+  scripts = instances_of(runtime, sources)
+  if replace(runtime, scripts) then start(runtime, scripts) end
+  return nil, failure
+end
+
+---Replaces the code of all the instances of `source`, or of none, and calls `on.start` in each.
 ---@param runtime rezmela.Runtime
 ---@param source rezmela.Source
 ---@param text string
@@ -94,16 +157,11 @@ end
 function reload.source(runtime, source, text, path)
   local chunk, syntax_error = sandbox.compile(path or source.path, text)
   if not chunk then return nil, syntax_error end
-  local scripts, old_chunk, old_path = runtime:instances(source), source.chunk, source.path
+  local old_chunk, old_path = source.chunk, source.path
   source.chunk, source.path = chunk, path or old_path
-  local ok, message = replace(runtime, scripts)
-  if not ok then
+  return renew(runtime, { source }, function()
     source.chunk, source.path = old_chunk, old_path
-    return nil, message
-  end
-  runtime.supervisor:pardon(source)
-  start(runtime, scripts)
-  return true
+  end)
 end
 
 ---Reloads every script that uses the module, directly or not, or none of them.
@@ -116,24 +174,10 @@ function reload.module(runtime, name)
   if not chunk then return nil, syntax_error end
   local instances_before = runtime.modules.loaded[name] or {}
   local sources, put_back = runtime.modules:forget(name)
-  local scripts = {}
-  for _, source in ipairs(sources) do
-    local instances = runtime:instances(source)
-    table.move(instances, 1, #instances, #scripts + 1, scripts)
-  end
   -- A script may require it only in a handler, which would find a mistake in it too late.
-  local ok, message = replace(runtime, scripts, function(level)
+  return renew(runtime, sources, put_back, function(level)
     if instances_before[level] ~= nil then runtime.modules:require(level, name) end
   end)
-  if not ok then
-    put_back()
-    return nil, message
-  end
-  for _, source in ipairs(sources) do
-    runtime.supervisor:pardon(source)
-  end
-  start(runtime, scripts)
-  return true
 end
 
 ---Starts the script afresh with its state, as a reload does.
