@@ -31,6 +31,17 @@ local setters = {}
 ---The methods that still work on a removed item.
 local READING = { get = true, properties = true, ables = true, part = true, parts = true }
 
+---What an object script may use only on its own object, as it may the setters.
+local CHANGING = {
+  add_able = true,
+  configure = true,
+  glide = true,
+  play = true,
+  remove = true,
+  remove_able = true,
+  set = true,
+}
+
 ---What an object script may not use.
 local PRIVILEGED = { add_part = true, attach = true, script_state = true }
 
@@ -310,7 +321,7 @@ local api = { methods = methods, getters = getters }
 function api.class(engine)
   local bound = {}
   for name, method in pairs(methods) do
-    local reading, privileged = READING[name], PRIVILEGED[name]
+    local reading, changing, privileged = READING[name], CHANGING[name], PRIVILEGED[name]
     bound[name] = function(handle, ...)
       local item = Runtime.record(handle)
       if not (item and item.ables) then error(("call it as item:%s(...)"):format(name), 2) end
@@ -318,6 +329,7 @@ function api.class(engine)
       if item.phase == "SHUTDOWN" and not reading then
         return nil, ('"%s" has been removed'):format(item.name)
       end
+      if changing then engine:need_ownership(item) end
       return method(engine, item, ...)
     end
   end
@@ -331,6 +343,7 @@ function api.class(engine)
     set = function(item, key, value)
       if not setters[key] then error(("item.%s cannot be assigned"):format(key), 0) end
       if item.phase == "SHUTDOWN" then error(('"%s" has been removed'):format(item.name), 0) end
+      engine:need_ownership(item)
       local ok, message = setters[key](engine, item, value)
       if not ok then error(message, 0) end
     end,

@@ -43,6 +43,7 @@ local function drawn_part(items, item, name, link)
 
   function part.set(_, key, value)
     if item.phase == "SHUTDOWN" then return nil, ('"%s" has been removed'):format(item.name) end
+    items.engine:need_ownership(item)
     local changes = type(key) == "table" and key or { [key] = value }
     local checked, message = values.check_record("part " .. name, standard.part, changes)
     if not checked then return nil, message end

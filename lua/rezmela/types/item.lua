@@ -1,7 +1,8 @@
 ---@meta
 
 ---Anything in a world: an object, a part of one, an element of an interface. A call returns a true
----value, or nil and why not. Assigning a value that does not fit raises an error.
+---value, or nil and why not. Assigning a value that does not fit raises an error. An object's
+---script changes only its own object and what that rezzed.
 ---@class rezmela.Item: userdata
 ---@field id integer Survives a restart, and is never used again.
 ---@field name string

@@ -134,6 +134,18 @@ function Engine:need_privilege(what)
   error(what .. " is for the scripts in scripts/ and the console", 0)
 end
 
+---Raises if an object's script is running, and `item` is not of the same placed object. What such
+---a script changed by mistake in somebody's scene could not be undone.
+---@param item rezmela.ItemRecord
+function Engine:need_ownership(item)
+  local _, handle, source = self.runtime:current()
+  if not (handle and source and source.level == "object") then return end
+  local own, other = self.runtime.record(handle), item.root or item
+  if (own.payer or own) == (other.payer or other) then return end
+  local message = 'an object changes only itself and what it rezzed; send "%s" a message instead'
+  error(message:format(item.name), 0)
+end
+
 ---Runs somebody's request and what follows from it, and returns what `action` returned.
 ---@param action function
 ---@param ... any

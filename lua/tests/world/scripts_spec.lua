@@ -39,6 +39,34 @@ describe("saving a file", function()
     assert.same(rocks, thing.state.rocks)
   end)
 
+  it("whose on.start fails in any item brings back the old code, started, and its state", function()
+    local world <close> = world_with([[
+      function on.start() timer.every(1, function() print("old " .. state.n) end) end]])
+    local bo = world:join("Bo", "builder")
+    world:rez("Thing").state.n = 1
+    world:rez("Thing").state.n = 2
+    for _, mistake in ipairs { "error('no')", "while true do end" } do
+      local text = [[function on.start() timer.every(1, function() print("new") end)
+        state.n = state.n * 10 state = { n = state.n } if state.n == 20 then %s end end]]
+      world:write(SCRIPT, text:format(mistake))
+      local before = #world.logged
+      has_line({ world.logged[before] }, "script.lua:2: .*; the old code runs on")
+      world:advance(1.5)
+      assert.same({ "old 1", "old 2" }, { table.unpack(world.logged, before + 1) })
+    end
+    has_line(bo.heard, "script.lua:2: no; the old code runs on")
+  end)
+
+  it("of a module that fails in on.start brings back the old module", function()
+    local script = "local word = require('word') function on.start() print(word()) end"
+    local module = "return function() return %s end"
+    local world <close> = world_with(script, { ["scripts/word.lua"] = module:format("'one'") })
+    world:rez("Thing")
+    world:write("scripts/word.lua", module:format("error('no')"))
+    world:write("scripts/word.lua", module:format("'two'"))
+    has_line(world.logged, "^one\none\n[^\n]*word.lua:1: no[^\n]*\ntwo$")
+  end)
+
   it("that is broken leaves the old code running, and tells builders where", function()
     local world <close> = world_with("function on.touch() print('old') end")
     local thing, bo, ana = world:rez("Thing"), world:join("Bo", "builder"), world:join("Ana")
@@ -96,7 +124,8 @@ describe("saving a file", function()
     world:rez("Thing")
     world:rez("Thing")
     for _, word in ipairs { "one", "two" } do
-      world:write(SCRIPT, ("function on.start() error(%q) end"):format(word))
+      world:write(SCRIPT, ("timer.after(0.1, function() error(%q) end)"):format(word))
+      world:advance(1)
     end
     assert.same({ SCRIPT .. ":1: one", SCRIPT .. ":1: two" }, bea.heard)
     assert.same({}, ana.heard)
@@ -352,5 +381,40 @@ describe("a visitor", function()
     assert.matches("outside", select(2, visitor:teleport("Test/769/5/40")))
     assert.matches("not on a grid", select(2, visitor:teleport("Elsewhere/1/2/3")))
     assert.matches("an address is like", select(2, visitor:teleport("Test/here/there")))
+  end)
+end)
+
+describe("an object's script", function()
+  it("changes its own object and what that rezzed, and no other", function()
+    local world <close> = world_with(
+      [[
+      function on.message(_, other)
+        local changes = {
+          function(item) item.pos = vec(9, 9, 9) end,
+          function(item) item.rot = vec(0, 0, 9) end,
+          function(item) item.scale = 9 end,
+          function(item) assert(item:set("Pos", "8,8,8")) end,
+          function(item) assert(item:glide { pos = vec(7, 7, 7) }) end,
+          function(item) assert(item:part("lid"):set("Glow", 1)) end,
+          function(item) assert(item:remove_able("Instanceable")) end,
+          function(item) assert(item:remove()) end,
+        }
+        local own = world:rez("Chest")
+        for _, change in ipairs(changes) do
+          change(own)
+          print(select(2, pcall(change, other)))
+        end
+      end]],
+      { ["library/Chest/model.lua"] = "return { box { name = 'lid', size = 1 } }" }
+    )
+    local chest = world:rez("Chest", { pos = vec(1, 2, 3) })
+    local before = chest:properties()
+    world:rez("Thing"):send(chest)
+    world:advance(1)
+    assert.equal(8, #world.logged)
+    for _, line in ipairs(world.logged) do
+      assert.matches('changes only itself and what it rezzed; send "Chest" a message', line)
+    end
+    assert.same(before, chest:properties())
   end)
 end)
