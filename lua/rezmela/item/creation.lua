@@ -51,8 +51,11 @@ end
 
 function options.scripts(_, names, engine)
   if type(names) ~= "table" then return "scripts must be a list of names" end
+  local seen = {}
   for _, name in ipairs(names) do
     if not engine.sources:exists(name) then return "there is no script " .. values.show(name) end
+    if seen[name] then return ("scripts names %s twice"):format(values.show(name)) end
+    seen[name] = true
   end
 end
 
@@ -183,7 +186,7 @@ function creation.rez(engine, name, given)
     refusal, pos = charge(runtime, item, Runtime.record(handle)), pos or handle.pos
     if refusal then return nil, refusal end
   end
-  if script then runtime.dispatcher.keep(script) end
+  if script then engine.storage:keep_actor() end
   enter(engine.items, item, pos, rot, props)
   engine.sources:launch(item, given.scripts, given.param)
   return item.handle
@@ -227,7 +230,7 @@ end
 ---@return string? message
 function creation.create(engine, given, parent)
   local runtime = engine.runtime
-  local script, handle, source = runtime:current()
+  local _, handle, source = runtime:current()
   local owner = source and source.name or "console"
   local plan, message = plan_linkset(engine, given, owner, parent and PART or ROOT)
   if not plan then return nil, message end
@@ -246,7 +249,7 @@ function creation.create(engine, given, parent)
   end
   if lasts == "stored" then
     item.stored = true
-    if script then runtime:keep(script) end
+    engine.storage:keep_actor()
   else
     item.maker = maker
   end

@@ -27,7 +27,7 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field link? integer
 ---@field parts? table<integer, rezmela.ItemRecord> Of a root: by link number.
 ---@field last_link? integer
----@field waiting? table<string, table> Scripts that could not load yet, each with its param.
+---@field waiting? table<string, string> Scripts that could not load, each with its param packed.
 ---@field param? any Of an unstored item: what on.rez got.
 ---@field leaving? true Its removal has begun.
 ---@field on_remove? fun()
@@ -357,8 +357,7 @@ end
 ---@param first rezmela.ItemRecord
 function Items:remove(first)
   local runtime = self.engine.runtime
-  local script = runtime:current()
-  if script and first.stored then runtime:keep(script) end
+  if first.stored then self.engine.storage:keep_actor() end
   -- A list and not recursion, since a chain of makers may be as long as a family is large.
   local doomed = { first }
   for _, item in ipairs(doomed) do

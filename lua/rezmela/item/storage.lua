@@ -6,6 +6,7 @@ local core = require("rezmela.core")
 ---@class rezmela.Storage
 ---@field engine rezmela.Engine
 ---@field due rezmela.ItemRecord[] To be written in this frame.
+---@field actors table<rezmela.ItemRecord, true> Those whose changes cannot wait in this frame.
 ---@field marks table<integer, "due"|"later">
 ---@field later { first: integer, last: integer, [integer]: rezmela.ItemRecord }
 ---@field deadline number World time by which all of `later` should be written.
@@ -30,7 +31,7 @@ local TICK = 0.05
 ---@return rezmela.Storage
 function Storage.new(engine)
   local later = { first = 1, last = 0 }
-  local self = { engine = engine, due = {}, marks = {}, later = later, deadline = 0 }
+  local self = { engine = engine, due = {}, actors = {}, marks = {}, later = later, deadline = 0 }
   return setmetatable(self, Storage)
 end
 
@@ -53,6 +54,16 @@ function Storage:changed(item)
   if later.first > later.last then self.deadline = runtime:now() + PERIOD end
   self.marks[item.id], later.last = "later", later.last + 1
   later[later.last] = item
+end
+
+---Has the running script's state, and the changes to its item, saved in this frame together with
+---the item that it has made or removed.
+function Storage:keep_actor()
+  local runtime = self.engine.runtime
+  local script, handle, source = runtime.dispatcher.current()
+  if not script then return end
+  runtime.dispatcher.keep(script)
+  if source.level == "object" then self.actors[runtime.record(handle)] = true end
 end
 
 ---@param item rezmela.ItemRecord
@@ -93,6 +104,10 @@ end
 ---Stages what is due, and this frame's share of the rest.
 ---@param all? boolean
 function Storage:save(all)
+  for item in pairs(self.actors) do
+    if self.marks[item.id] then self:created(item) end
+  end
+  if next(self.actors) then self.actors = {} end
   if self.due[1] then
     local due = self.due
     self.due = {}

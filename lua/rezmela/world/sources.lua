@@ -1,6 +1,5 @@
 ---Finds the code of scripts, starts them on items, and swaps their code when a file changes.
 ---A script's name is "controller" for scripts/controller.lua, or "library/Rock" for an object's.
-local core = require("rezmela.core")
 local files = require("rezmela.files")
 local tables = require("rezmela.tables")
 
@@ -139,7 +138,7 @@ function Sources:attach(item, name, state)
 end
 
 ---Starts scripts that are new to an item: all are attached, then on.rez in each, then on.start.
----One whose file is broken waits for it to be mended.
+---One whose file is broken waits for it to be mended, with a copy of `param` if that can be packed.
 ---@param item rezmela.ItemRecord
 ---@param names string[]
 ---@param param any
@@ -154,7 +153,7 @@ function Sources:start(item, names, param)
       scripts[#scripts + 1] = script
     elseif not item.object or name ~= item.object.script or source.found then
       item.waiting = item.waiting or {}
-      item.waiting[name] = { core.pack.encode(param) and param }
+      item.waiting[name] = runtime:pack(param) or ""
     end
   end
   if item.phase == "UNINITIALIZED" then item.phase = "LOADING" end
@@ -193,14 +192,14 @@ function Sources:catch_up(item)
   local waiting, own = item.waiting, item.object and item.object.script
   if own and self:get(own).text and not self:find(item, own) then
     waiting = waiting or {}
-    waiting[own] = waiting[own] or {}
+    waiting[own] = waiting[own] or ""
   end
   if not waiting then return end
-  for name, held in pairs(waiting) do
+  for name, param in pairs(waiting) do
     if self:get(name).text then
       waiting[name] = nil
       if not next(waiting) and item.waiting then item.waiting = nil end
-      self:add(item, name, held[1])
+      self:add(item, name, (self.engine.runtime:unpack(param)))
     end
   end
 end

@@ -89,9 +89,35 @@ describe("after a crash", function()
     assert.same({}, world:items())
     world:close()
   end)
+
+  for _, deed in ipairs { "world:rez('Rock')", "state.rock:remove()" } do
+    it("an object's own changes are there together with its " .. deed, function()
+      local world = world_with(([[
+        function on.rez()
+          state.rock = world:rez("Rock")
+          timer.after(1, function()
+            self.pos = vec(9, 9, 30)
+            state.done = assert(%s) and self:set("Label", "Done")
+          end)
+        end]]):format(deed))
+      world:rez("Thing")
+      world:advance(1.1)
+      world = world:crash()
+      local thing = world:items()[1]
+      assert.is_true(thing.state.done)
+      assert.same({ vec(9, 9, 30), "Done" }, { thing.pos, (thing:get("Label")) })
+      world:close()
+    end)
+  end
 end)
 
 describe("a world", function()
+  it("lets no item run a script twice, since both would be saved as one", function()
+    local world <close> = world_with("", { ["scripts/extra.lua"] = "" })
+    local _, message = world:rez("Thing", { scripts = { "extra", "extra" } })
+    assert.same({ 'scripts names "extra" twice', {} }, { message, world:items() })
+  end)
+
   it("keeps nothing of an item made and removed in one frame", function()
     local world = world_with("function on.rez() world:rez('Rock'); timer.every(1, print) end")
     world:rez("Thing"):remove()

@@ -91,6 +91,29 @@ describe("saving a file", function()
     world:close()
   end)
 
+  it("that was broken gives on.rez the param as it was at the rez", function()
+    local world = world_with("function on.rez(")
+    local rock, deep = world:rez("Rock"), {}
+    for _ = 2, 100 do
+      deep = { deep }
+    end
+    local param = { rock = rock }
+    for _, each in ipairs { param, deep, print } do
+      assert(world:rez("Thing", { param = each }))
+    end
+    param.unsavable = print
+    world = world:restart()
+    world:write(
+      SCRIPT,
+      "function on.rez(param) self:send(param) end function on.message(_, p) "
+        .. "state.got = p == 0 and 'nothing' or p.rock or #p end"
+    )
+    local items = world:items()
+    assert.equal(items[1], items[2].state.got)
+    assert.same({ 1, "nothing" }, { items[3].state.got, items[4].state.got })
+    world:close()
+  end)
+
   it("of a module reloads the scripts that require it", function()
     local world <close> = world_with(
       "local words = require('words'); function on.start() print(words.hello) end",
