@@ -135,6 +135,7 @@ describe("parcels", function()
   it("are widened to the grid and outlined, holes included", function()
     local yard = assert(parcels:divide(321, 18, 301.5, 9))
     assert.same({ { { 300, 8 }, { 324, 8 }, { 324, 20 }, { 300, 20 } } }, yard.outline)
+    assert.same(parcels:at(300, 8), yard)
     assert.same({
       { { 0, 0 }, { 512, 0 }, { 512, 256 }, { 0, 256 } },
       { { 324, 8 }, { 300, 8 }, { 300, 20 }, { 324, 20 } },

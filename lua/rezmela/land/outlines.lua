@@ -47,4 +47,13 @@ function outlines.trace(grid, metres)
   return shapes
 end
 
+---The shape that `trace` would find for a parcel that fills an area.
+---@param area rezmela.Area
+---@return rezmela.ParcelShape
+function outlines.rectangle(area)
+  local x0, y0, x1, y1 = table.unpack(area)
+  local ring = { { x0, y0 }, { x1, y0 }, { x1, y1 }, { x0, y1 } }
+  return { area = (x1 - x0) * (y1 - y0), bounds = { x0, y0, x1, y1 }, outline = { ring } }
+end
+
 return outlines

@@ -112,10 +112,15 @@ function Parcels:stage()
 end
 
 ---@private
+---@param slot integer
+---@param shape? rezmela.ParcelShape If it is known without tracing every parcel.
 ---@return rezmela.Parcel
-function Parcels:describe(slot)
-  self.shapes = self.shapes or outlines.trace(self.grid, SQUARE)
-  local parcel, shape = copy(self.slots[slot]), self.shapes[slot]
+function Parcels:describe(slot, shape)
+  if not shape then
+    self.shapes = self.shapes or outlines.trace(self.grid, SQUARE)
+    shape = self.shapes[slot]
+  end
+  local parcel = copy(self.slots[slot])
   parcel.area, parcel.bounds, parcel.outline = shape.area, copy(shape.bounds), copy(shape.outline)
   return parcel
 end
@@ -201,7 +206,7 @@ function Parcels:divide(x0, y0, x1, y1, changes)
   local slot = assert(self:add(parcel))
   self.grid:paint(x0, y0, x1, y1, slot)
   self:redrawn()
-  return self:describe(slot)
+  return self:describe(slot, outlines.rectangle(area))
 end
 
 ---Gives the land of the second parcel to the first, and removes the second.
