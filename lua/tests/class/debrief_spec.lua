@@ -138,6 +138,35 @@ describe("a debrief", function()
     assert.same({ false, true }, { note(8001, 8600) })
   end)
 
+  it("keeps 50,000 moves, and then drops the oldest hundred", function()
+    world:write(
+      "scripts/walker.lua",
+      [[
+      local journal = require("debrief.journal")
+      function on.rez() journal.erase() end
+      function on.message(_, count)
+        local steps = {}
+        for index = 1, count do steps[index] = { kind = "move", time = 0 } end
+        journal.add("steps", steps)
+        timer.spawn(function()
+          state.kept = #journal.read(function(entry) return entry.kind == "move" end)
+        end)
+      end]]
+    )
+    ana:leave()
+    olga:leave()
+    world:advance(3)
+    local walker = world:create { scripts = { "walker" } }
+    local function kept_after(count)
+      walker.state.kept = nil
+      walker:send(count)
+      return world:wait(function()
+        return walker.state.kept
+      end)
+    end
+    assert.same({ 50000, 49901 }, { kept_after(50000), kept_after(1) })
+  end)
+
   it("records and writes nothing while nobody is there", function()
     press(olga, "timeline start")
     olga:leave()

@@ -1,4 +1,5 @@
 -- The stated limits, as they are by default. Those on files are in bench/soak/limits.lua.
+local bundle = require("rezmela.formats.bundle")
 local model = require("rezmela.formats.model")
 local rmsf = require("rezmela.formats.rmsf")
 local support = require("tests.support.board")
@@ -73,6 +74,56 @@ describe("at a limit, and just past it,", function()
       assert.matches(words, world.logged[1], 1, true)
     end)
   end
+
+  it("a system script's message is sent, and refused; and its state is refused", function()
+    local script = [[
+      function on.rez()
+        local text = ("x"):rep(32 << 20)
+        print(self:send(text:sub(101)), self:send(text))
+        state.halves = { text, text }
+      end]]
+    local world <close> =
+      testing.world { scripts = false, files = { ["scripts/big.lua"] = script } }
+    assert(world:rez("Rock", { scripts = { "big" } }) and world:advance(0))
+    assert.matches("true%s+nil.*33554432.*state.*67108864", table.concat(world.logged, "\n"))
+  end)
+
+  it("a system script logs, fails and takes memory, and is stopped", function()
+    local script = [[
+      function on.message(_, verb, count)
+        if verb == "print" then for line = 1, count do print(line) end end
+        if verb == "fail" then error("no") end
+        if verb == "take" then state.size = #("x"):rep(count) end
+      end]]
+    local world <close> =
+      testing.world { scripts = false, files = { ["scripts/big.lua"] = script } }
+    local item = world:create { scripts = { "big" } }
+    assert(item:send("print", 5001) and world:advance(1))
+    assert.equal("5000", world.logged[5000])
+    assert.matches("left out", world.logged[5001])
+    assert(item:send("take", (1024 << 20) + 1) and world:advance(0))
+    assert.is_nil(item.state.size)
+    assert.matches("memory", world.logged[5002])
+    for _ = 2, 99 do
+      item:send("fail")
+    end
+    assert(world:advance(1))
+    assert.is_nil(item.suspended)
+    assert(item:send("fail") and world:advance(0))
+    assert.is_string(item.suspended)
+  end)
+
+  it("a scene is packed, and refused", function()
+    local picture = ("x"):rep((1 << 20) - 1024) -- A member takes 1,024 more.
+    local contents = { scene = picture, images = list(255, picture), objects = {} }
+    assert.error_matches(function()
+      bundle.write(contents, function()
+        error("packing has begun")
+      end)
+    end, "packing has begun")
+    contents.scene = picture .. "x"
+    assert.matches("256 MiB", select(2, bundle.write(contents, error)))
+  end)
 
   it("a line of the log is whole, and cut", function()
     local script = 'print(("x"):rep(4000)) print(("y"):rep(4001))'
