@@ -10,7 +10,7 @@ local script = {
 files["lua/rezmela/scripts"] = script
 files["lua/rezmela/library"] = script
 files["examples"] = script
-files["lua/tests/compatibility/world-*"] = script
+files["lua/tests/compatibility/*-[0-9]*"] = script
 files["**/library/*/model.lua"] = {
   read_globals = {
     "box", "cabin", "cone", "cylinder", "extrude", "group", "panel", "person", "prism", "ring",

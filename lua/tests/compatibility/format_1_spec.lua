@@ -1,6 +1,7 @@
--- Nothing in world-1 or program.lua may be changed to make these pass: users have the like.
+-- Nothing in the worlds or program.lua may be changed to make these pass: users have the like.
 local Engine = require("rezmela.world.engine")
 local Pretender = require("rezmela.visitor.pretender")
+local class = require("tests.support.class")
 local client = require("tests.support.client")
 local files = require("tests.support.files")
 local rezmela = require("rezmela")
@@ -8,9 +9,9 @@ local rezmela = require("rezmela")
 local vec = rezmela.vec
 local HERE = "lua/tests/compatibility/"
 
-local function copy()
+local function copy(name)
   local folder = files.scratch() .. "/world"
-  assert(os.execute(("cp -R %sworld-1 %s"):format(HERE, files.quote(folder))))
+  assert(os.execute(("cp -R %s%s %s"):format(HERE, name, files.quote(folder))))
   return folder
 end
 
@@ -26,7 +27,7 @@ describe("a world stored in format 1", function()
   local engine, world, board, keeper, desk
 
   before_each(function()
-    engine = assert(Engine.open(copy()))
+    engine = assert(Engine.open(copy("world-1")))
     world = engine.world
     board, keeper, desk = world:require("board"), world:item("keeper"), world:item("desk")
   end)
@@ -150,10 +151,81 @@ describe("a world stored in format 1", function()
   end)
 end)
 
+describe("a lesson that a crash cut short in format 1", function()
+  local engine, world, olga
+
+  before_each(function()
+    engine = assert(Engine.open(copy("lesson-1"), { log = function() end }))
+    world, olga = engine.world, Pretender.new(engine, "Olga", "owner")
+  end)
+
+  after_each(function()
+    assert(world:close())
+  end)
+
+  it("goes on with its timeline, repeating nothing, and can be reset", function()
+    local board, ana = world:require("board"), Pretender.new(engine, "Ana", "visitor")
+    assert.equal("Sign 58,50", layout(board:objects()))
+    assert.near(22, world.water, 0.5)
+    assert(world:advance(6))
+    assert.same({ 24, "Sign 58,50; Bench 30,30" }, { world.water, layout(board:objects()) })
+    assert.not_matches("Here it comes", table.concat(ana.heard))
+    class.press(olga, "timeline reset")
+    assert(olga:answer("Reset") and world:advance(1))
+    assert.same({ 20, "Car 50,50; Sign 58,50" }, { world.water, layout(board:objects()) })
+    local sign = world:items({ name = "Sign" })[1]
+    assert.equal("High ground", sign.settings.text)
+  end)
+
+  it("remembers its people, its rules and its invitation", function()
+    local ana = Pretender.new(engine, "Ana", "visitor").visitor
+    assert.same({ "Red", vec(100, 120, 21), false }, { ana.team, ana.pos, ana.can_fly })
+    assert.equal(ana, world:item("private").audience)
+    assert.equal("builder", Pretender.new(engine, "Ben", "visitor").visitor.role)
+    assert.is_false(Pretender.new(engine, "Dov", "visitor").visitor.can_fly)
+    assert.error_matches(function()
+      Pretender.new(engine, "Cem", "visitor")
+    end, "removed")
+    local claims = world.auth:verify(engine.invitations:redeem(world.invitations:list()[1].code))
+    assert.same({ "builder", "Eda" }, { claims.role, claims.name })
+  end)
+
+  it("has its record", function()
+    class.press(olga, "export")
+    local csv = world:wait(function()
+      return select(2, next(olga.downloads))
+    end)
+    assert.matches('"Ana","Red","chat",,"Help",100.0,120.0,21.0', csv, 1, true)
+    assert.matches('"Ana","Red","move",,,100.0,120.0,21.0', csv, 1, true)
+  end)
+
+  it("starts a script that was waiting to be mended, with its param", function()
+    local late = world:item("late")
+    assert.is_string(late.suspended)
+    files.write(engine.folder .. "/library/Late/script.lua", "function on.rez(p) state.p = p end")
+    assert(world:advance(1))
+    assert.same({ rock = world:item("rock"), count = 3 }, late.state.p)
+  end)
+end)
+
+describe("a load that a crash cut short in format 1", function()
+  it("is finished, and can be undone", function()
+    local world <close> = assert(rezmela.open(copy("loading-1")))
+    local board = world:require("board")
+    assert(world:advance(1))
+    assert.same({ 400, 400 }, { #board:objects(), #world:items { name = "Rock" } })
+    assert(board:undo())
+    assert.equal("Car 9,9", layout(board:objects()))
+  end)
+end)
+
 describe("a Lua program written for version 0.1", function()
   it("prints what it did then", function()
     local env = { LUA_PATH_5_4 = package.path, LUA_CPATH_5_4 = package.cpath }
-    local program <close> = client.spawn({ "lua5.4", HERE .. "program.lua", copy() }, { env = env })
+    local program <close> = client.spawn(
+      { "lua5.4", HERE .. "program.lua", copy("world-1") },
+      { env = env }
+    )
     local output = program:read_all(60)
     assert.equal("", program:stderr())
     local lines = {
