@@ -1,4 +1,6 @@
 /* The module rezmela.core: one field for each binding. types/core/ describes them. */
+#include <signal.h>
+
 #include "glue.h"
 
 /* Each rz_open_NAME pushes the value of the field NAME. */
@@ -30,6 +32,7 @@
 BINDINGS(DECLARE)
 
 RZ_EXPORT int luaopen_rezmela_core(lua_State *L) {
+  signal(SIGXFSZ, SIG_IGN); /* A write past `ulimit -f` then fails, as on a full disk. */
   lua_newtable(L);
 #define OPEN(name)                                                                                 \
   rz_open_##name(L);                                                                               \

@@ -178,11 +178,7 @@ describe("a client of a served world", function()
 
   it("gets no ack while the disk refuses, which health and a backup report", function()
     local id = tonumber(server:console("print(counter.id)"))
-    server:stop("kill")
-    local command = 'trap "" XFSZ; exec "$0" serve "$1" --port 0'
-    local process = client.spawn { "sh", "-c", command, served.COMMAND, server.folder }
-    server = hosted.keep(served.watch(server.folder, process))
-    ana = come_back(ana)
+    local process = server.process
     local function limit_files(size)
       local prlimit <close> = client.spawn { "prlimit", "--fsize=" .. size, "--pid", process.pid }
       assert.equal(0, prlimit:wait())
