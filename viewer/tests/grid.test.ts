@@ -71,4 +71,14 @@ test("a visitor to the example grid sees the next region, walks into it and trav
   await page.getByRole("button", { name: "Go back" }).click();
   await until(page, () => window.rezmela?.position[0] === 1);
   assert.deepEqual([await names("Valley"), await names("Farm")], ["", "Ana"]);
+  await page.context().close();
+
+  // An owner on a grid has the fullest top bar of all.
+  const owner = await viewers.open(links[0].replace("Hall: ", ""));
+  await owner.getByRole("button", { name: "Regions", exact: true }).waitFor();
+  for (const width of [660, 768, 820, 910]) {
+    await owner.setViewportSize({ width, height: 200 });
+    const cut = await owner.locator(".bar").evaluate((bar) => bar.scrollWidth - bar.clientWidth);
+    assert.equal(cut, 0, `the top bar is cut off at ${width} px`);
+  }
 });
