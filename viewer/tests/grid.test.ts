@@ -74,10 +74,13 @@ test("a visitor to the example grid sees the next region, walks into it and trav
   await page.context().close();
 
   // An owner on a grid has the fullest top bar of all.
-  const owner = await viewers.open(links[0].replace("Hall: ", ""));
+  const owner = await viewers.open(links[0].replace("Hall: ", ""), {
+    viewport: { width: 800, height: 500 },
+  });
+  await owner.getByRole("button", { name: "Walk", exact: true }).waitFor();
   await owner.getByRole("button", { name: "Regions", exact: true }).waitFor();
   for (const width of [660, 768, 820, 910]) {
-    await owner.setViewportSize({ width, height: 200 });
+    await owner.setViewportSize({ width, height: 500 });
     const cut = await owner.locator(".bar").evaluate((bar) => bar.scrollWidth - bar.clientWidth);
     assert.equal(cut, 0, `the top bar is cut off at ${width} px`);
   }
