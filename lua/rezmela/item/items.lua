@@ -135,18 +135,22 @@ end
 
 ---Returns the stored items, oldest first.
 ---@param unstored? boolean Whether to mix in the others.
+---@param name? string Only those so called, which leaves few to sort.
 ---@return rezmela.Item[]
-function Items:all(unstored)
+function Items:all(unstored, name)
   local found, stored, order = {}, self.stored, self.order
   for i = 1, #order do
     local handle = stored[order[i]]
-    if handle then found[#found + 1] = unstored and order[i] or handle end
+    if handle and (not name or record_of(handle).name == name) then
+      found[#found + 1] = unstored and order[i] or handle
+    end
   end
   if not unstored then return found end
-  for id in pairs(self.unstored) do
-    found[#found + 1] = id
+  local sorted = #found
+  for id, handle in pairs(self.unstored) do
+    if not name or record_of(handle).name == name then found[#found + 1] = id end
   end
-  table.sort(found)
+  if #found > sorted then table.sort(found) end
   for i, id in ipairs(found) do
     found[i] = self:handle(id)
   end

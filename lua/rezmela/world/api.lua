@@ -49,7 +49,7 @@ function object.items(engine, given)
     local more = unstored and engine.property:near(x, y, z, filter.radius, items.unstored) or {}
     table.move(more, 1, #more, #found + 1, found)
   else
-    found = items:all(unstored)
+    found = items:all(unstored, name)
     if not (name or layer or unstored or items.any_placeless) then return found end
   end
   local kept = {}

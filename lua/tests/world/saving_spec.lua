@@ -112,6 +112,18 @@ describe("after a crash", function()
 end)
 
 describe("a world", function()
+  it("lists the items of one name oldest first, whether they are stored or not", function()
+    local world <close> = world_with("")
+    local made = {}
+    for index = 1, 20 do
+      local lasts = index % 3 == 0 and "stored" or "item"
+      made[index] = assert(world:create { name = "Buoy", pos = vec(1, 1, 21), lasts = lasts })
+      assert(world:rez("Rock") and world:create { name = "Other", pos = vec(1, 1, 21) })
+    end
+    assert.same(made, world:items { name = "Buoy" })
+    assert.equal(6, #world:items { name = "Buoy", transient = false })
+  end)
+
   it("lets no item run a script twice, since both would be saved as one", function()
     local world <close> = world_with("", { ["scripts/extra.lua"] = "" })
     local _, message = world:rez("Thing", { scripts = { "extra", "extra" } })
