@@ -168,6 +168,7 @@ end
 
 function dear.terrain(world)
   local kind = mutate.pick { "r32", "raw", "ter", "png", "bmp", "compressed2D", "regular2D" }
+  assert(world.terrain:fill(21)) -- The last input may have left heights that this kind cannot hold.
   if kind:find("2D") then
     local revision, blob = world.terrain:to_blob(kind)
     return world.terrain:from_blob(revision, mutate.bytes(blob))
