@@ -106,8 +106,15 @@ function Member:regions()
     end)
   end
   self:outcome(self.survey)
-  local list = {}
+  local records, list = {}, {}
   for _, record in ipairs(registry.known) do
+    records[wire.id(record.name)] = record
+  end
+  -- The last reading may be as old as this region, but neighbours that came since have greeted it.
+  for id, neighbour in pairs(not self:can_wait() and self.neighbours.by_id or {}) do
+    if neighbour.heard then records[id] = neighbour.record end
+  end
+  for _, record in pairs(records) do
     local region = { neighbour = places.gap(registry.own, record) == 0 }
     for field in ("name x y width depth visitors url"):gmatch("%S+") do
       region[field] = record[field]

@@ -41,6 +41,20 @@ describe("joining a grid", function()
     assert.equal("Hall:0", grid.listed(hall))
   end)
 
+  it("shows a handler, at its first look, a neighbour that started later", function()
+    local school <close> = grid.new()
+    local hall = school:region("Hall", "10,10")
+    files.write(hall.folder .. "/library/Sign/model.lua", "return { box { size = 1 } }")
+    local script = "function on.rez() state.regions = world.grid:regions() end"
+    files.write(hall.folder .. "/library/Sign/script.lua", script)
+    school:region("Farm", "11,10")
+    grid.await_neighbours(hall:enter(hall.owner), 1)
+    local code = [[while not world.library:get("Sign") do timer.wait(0.05) end
+      local regions = world:rez("Sign").state.regions
+      for _, each in ipairs(regions) do print(each.name, each.neighbour) end]]
+    assert.equal("Hall\tfalse\nFarm\ttrue", hall:console(code))
+  end)
+
   it("refuses a taken name, an overlap and a second copy, with the reason", function()
     local school <close> = grid.new()
     local hall = school:region("Hall", "10,10", { size = 512 })
