@@ -60,11 +60,11 @@ describe("in a served world, edits by the", function()
 
   for way, edit in pairs(WAYS) do
     it(way .. " reach a second client, and are there after a kill", function()
-      local script = { ["script.lua"] = ("function on.touch() %s end"):format(EDITS) }
-      local server = hosted.start(hosted.world(support.object({}, "Switch", script), true))
+      local script = { ["scripts/switch.lua"] = ("function on.touch() %s end"):format(EDITS) }
+      local server = hosted.start(hosted.world(support.object(script, "Switch"), true))
       server:console([[
         for index = 1, 4 do board:place("Car", vec(10, index * 5, 21)) end
-        world:rez("Switch", { pos = world.start })]])
+        world:rez("Switch", { pos = world.start, scripts = { "switch" } })]])
       local bo = watcher(server)
       edit(server, server:enter(server.owner, "Ana"))
       local expected = { "10,10 turned", "10,20", "11,5", "14,20" }
