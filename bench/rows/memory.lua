@@ -12,7 +12,11 @@ return function(count)
     collectgarbage()
     return (core.system.resident() - before) / items / 1000
   end
-  add(10000) -- The first thousands also fill SQLite's cache, which does not grow with the world.
+  local first = add(10000)
+  if count == 10000 then
+    local note = "with SQLite's cache and other costs that come once"
+    measure.report("Memory per scripted item, of the first 10,000", { first }, "kB", 1.5, note)
+  end
   local samples = measure.repeated(function()
     return add(count)
   end, count > 10000 and 5 or 15)
