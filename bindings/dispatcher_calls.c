@@ -145,7 +145,7 @@ static int emit(lua_State *L) {
 }
 
 /* greet(scripts, param) has the listed scripts saved in this frame, and calls on.rez(param) in each
- * and then on.start() in each. */
+ * and then on.start() in each. It empties the list. */
 static int greet(lua_State *L) {
   enum { SCRIPTS = 1, EVENT, PARAM };
   rz_dispatcher *dispatcher = rz_dispatcher_of(L);
@@ -161,6 +161,9 @@ static int greet(lua_State *L) {
       rz_keep(L, dispatcher, script);
       call_event(L, dispatcher, script, top);
       lua_settop(L, top + 1);
+      if (top == PARAM) continue;
+      lua_pushnil(L);
+      lua_rawseti(L, SCRIPTS, i);
     }
   }
   return 0;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "dispatcher.h"
+#include "store_rows.h"
 
 enum { PERIOD = 4750000 }; /* Microseconds; five seconds, less a few frames. */
 
@@ -78,21 +79,6 @@ static void push_name(lua_State *L, const rz_script *script) {
   lua_replace(L, -2);
 }
 
-/* Puts the packer's bytes in the row of `script`, or without one in that of the item. */
-static void put_row(lua_State *L, const rz_handle *handle, const rz_script *script) {
-  const rz_packer *packer = &handle->dispatcher->packer;
-  lua_pushvalue(L, PUT_ITEM);
-  lua_pushvalue(L, STORE);
-  lua_pushinteger(L, handle->id);
-  if (script) {
-    push_name(L, script);
-  } else {
-    lua_pushliteral(L, "");
-  }
-  lua_pushlstring(L, (const char *)packer->bytes, packer->size);
-  lua_call(L, 4, 0);
-}
-
 static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
   if (script->detached || !script->handle->stored) return;
   rz_footprint_fetch(&script->footprint);
@@ -107,7 +93,12 @@ static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *scri
   bool fit = is_table && rz_pack(L, packer, lua_gettop(L), 1, "state");
   uint64_t hash = fit ? hash_of(packer) : script->saved_hash;
   if (hash != script->saved_hash) {
-    put_row(L, script->handle, script);
+    lua_pushvalue(L, PUT_ITEM);
+    lua_pushvalue(L, STORE);
+    lua_pushinteger(L, script->handle->id);
+    push_name(L, script);
+    lua_pushlstring(L, (const char *)packer->bytes, packer->size);
+    lua_call(L, 4, 0);
     script->saved_hash = hash;
   } else if (!fit && !script->unfit) {
     lua_getfield(L, RZ_HOOKS, "unfit");
@@ -187,7 +178,7 @@ static int save_item(lua_State *L) {
   if (!rz_pack(L, &dispatcher->packer, PUT_ITEM + 1, lua_gettop(L) - PUT_ITEM, "item"))
     return lua_error(L);
   lua_settop(L, PUT_ITEM);
-  put_row(L, handle, NULL);
+  rz_stage_item(L, handle->id, dispatcher->packer.bytes, dispatcher->packer.size);
   for (rz_script *script = handle->scripts; script; script = script->next) {
     if (script->marked) save_script(L, dispatcher, script);
     script->marked = false;

@@ -51,6 +51,7 @@
 ---Likewise for every script of the item, without their results.
 ---@field emit fun(handle: rezmela.Handle, event: string, ...: any): true?, string?
 ---Has new scripts saved in this frame, and calls on.rez in each and then on.start in each.
+---It empties the list.
 ---@field greet fun(scripts: rezmela.Script[], param: any)
 ---@field handles fun(handle: rezmela.Handle, event: string): boolean
 ---Like `call` for any function. A handle stands for its first script, and nil for no script.

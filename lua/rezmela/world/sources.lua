@@ -14,6 +14,7 @@ local tables = require("rezmela.tables")
 ---@field by_name table<string, rezmela.ScriptFile>
 ---@field stock_only boolean Whether the world's copies of stock scripts are ignored.
 ---@field nesting integer How many on.rez handlers are running, one inside another.
+---@field spare? rezmela.Script[] An empty list, which spares each rez its garbage.
 ---@field lent table<any, true> The scripts whose state the console may still hold.
 ---@field lately_lent table<integer, any> The last few of those.
 ---@field loans integer
@@ -143,7 +144,8 @@ end
 ---@param names string[]
 ---@param param any
 function Sources:start(item, names, param)
-  local runtime, scripts = self.engine.runtime, { nil } -- Room for one.
+  local runtime, scripts = self.engine.runtime, self.spare or {}
+  self.spare = nil
   for i = 1, #names do
     local name = names[i]
     local source = self.by_name[name] or self:get(name)
@@ -160,7 +162,7 @@ function Sources:start(item, names, param)
   local nesting = self.nesting
   self.nesting = nesting + 1
   runtime.dispatcher.greet(scripts, param or 0)
-  self.nesting = nesting
+  self.nesting, self.spare = nesting, scripts
 end
 
 ---Starts the scripts of a new item: its object's, and then `names`.
