@@ -67,12 +67,12 @@ function Stopwatch:report(work, budget)
   measure.report(work, samples.floors, "F", budget, note)
 end
 
----Takes five samples, and reports them.
+---Takes nine samples, and reports them.
 ---@param work string
 ---@param budget? number In F.
 ---@param action fun(): integer
 function Stopwatch:run(work, budget, action)
-  for _ = 1, 5 do
+  for _ = 1, 9 do
     self:time(work, action)
   end
   self:report(work, budget)

@@ -240,8 +240,16 @@ static void deliver(lua_State *L, rz_dispatcher *dispatcher, rz_script *script,
 }
 
 static rz_script *next_receiver(rz_dispatcher *dispatcher) {
-  size_t size;
-  rz_script **entry = rz_bus_peek(dispatcher->receivers, &size), *script = entry ? *entry : NULL;
+  void *entries[NEAR + 1];
+  size_t count = rz_bus_peek_many(dispatcher->receivers, entries, NEAR + 1);
+  if (count > NEAR) {
+    const rz_script *nearest = *(rz_script **)entries[NEAREST];
+    rz_fetch(*(rz_script **)entries[NEAR], sizeof(rz_script));
+    rz_fetch(nearest->handle, offsetof(rz_handle, id));
+    rz_fetch(nearest->listeners, RZ_CACHE_LINE);
+    rz_footprint_fetch(&nearest->footprint);
+  }
+  rz_script *script = count ? *(rz_script **)entries[0] : NULL;
   rz_bus_pop(dispatcher->receivers);
   return script;
 }

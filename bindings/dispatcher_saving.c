@@ -8,7 +8,9 @@
 #include "dispatcher.h"
 #include "store_rows.h"
 
-enum { PERIOD = 4750000 }; /* Microseconds; five seconds, less a few frames. */
+/* Each commit waits for the disk, so the queue is served only every REST, unless a BATCH is due
+ * sooner. In microseconds, PERIOD and REST are five seconds less a few frames. */
+enum { PERIOD = 4600000, REST = 200000, BATCH = 1000 };
 
 static bool id_of(lua_State *L, int index, lua_Integer *out) {
   const rz_handle *handle = rz_test_handle(L, index);
@@ -56,8 +58,9 @@ static double pace(const rz_dispatcher *dispatcher) {
 double rz_until_save(const rz_dispatcher *dispatcher) {
   if (rz_bus_bytes(dispatcher->marked)) return 0;
   if (dispatcher->unsaved.count == 0) return INFINITY;
-  return ceil((1 - dispatcher->unsaved.credit) / pace(dispatcher)) -
-         (double)(dispatcher->now - dispatcher->unsaved.served_at);
+  double wait = fmax((1 - dispatcher->unsaved.credit) / pace(dispatcher),
+                     fmin(REST, BATCH / pace(dispatcher)));
+  return ceil(wait) - (double)(dispatcher->now - dispatcher->unsaved.served_at);
 }
 
 static uint64_t hash_of(const rz_packer *packer) {
@@ -114,6 +117,7 @@ static void save_script(lua_State *L, rz_dispatcher *dispatcher, rz_script *scri
 static int64_t earn(rz_dispatcher *dispatcher) {
   double elapsed = (double)(dispatcher->now - dispatcher->unsaved.served_at);
   double credit = dispatcher->unsaved.credit + elapsed * pace(dispatcher) + 1e-9;
+  if (elapsed < REST && credit < BATCH) return 0;
   double due = fmin(floor(credit), (double)dispatcher->unsaved.count);
   dispatcher->unsaved.credit = due < (double)dispatcher->unsaved.count ? credit - due : 0;
   dispatcher->unsaved.served_at = dispatcher->now;

@@ -48,10 +48,13 @@ static rz_status grow(rz_channels *channels) {
   channels->slots = slots;
   channels->room = room;
   for (size_t i = 0; i < old.room; i++) {
-    for (rz_listener *listener = old.slots[i], *next; listener; listener = next) {
-      next = listener->chains[BY_CHANNEL].next;
-      chain(channels, BY_CHANNEL, listener);
-      chain(channels, BY_CELL, listener);
+    rz_listener **members = slots + TABLES * room;
+    size_t count = 0;
+    for (rz_listener *at = old.slots[i]; at; at = at->chains[BY_CHANNEL].next)
+      members[count++] = at;
+    while (count-- > 0) { /* From the end, which keeps the chain's order. */
+      chain(channels, BY_CHANNEL, members[count]);
+      chain(channels, BY_CELL, members[count]);
     }
   }
   free(old.slots);
@@ -104,6 +107,18 @@ static int by_order(const void *a, const void *b) {
   return (*(rz_listener *const *)a)->order < (*(rz_listener *const *)b)->order ? -1 : 1;
 }
 
+/* A chain has its newest listener first, so that turning it round is often enough. */
+static void put_in_order(rz_listener **found, size_t count) {
+  for (size_t i = 0; i < count / 2; i++) {
+    rz_listener *first = found[i];
+    found[i] = found[count - 1 - i];
+    found[count - 1 - i] = first;
+  }
+  size_t sorted = 1;
+  while (sorted < count && by_order(found + sorted - 1, found + sorted) < 0) sorted++;
+  if (sorted < count) qsort(found, count, sizeof(rz_listener *), by_order);
+}
+
 size_t rz_channels_find(rz_channels *channels, int32_t channel, const double origin[3],
                         double range, rz_listener *const **out) {
   *out = NULL;
@@ -126,7 +141,7 @@ size_t rz_channels_find(rz_channels *channels, int32_t channel, const double ori
       }
     }
   }
-  qsort(found, count, sizeof(rz_listener *), by_order);
+  put_in_order(found, count);
   *out = found;
   return count;
 }

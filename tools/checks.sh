@@ -109,7 +109,8 @@ run_stages() {
   trap 'kill $(jobs -p) 2>/dev/null; exit 130' INT TERM
   for name; do
     rm -f "build/logs/$name.passed"
-    while (($(jobs -rp | wc -l) >= JOBS)); do wait -n || true; done
+    # One more than the cores, since the specs mostly wait for their servers.
+    while (($(jobs -rp | wc -l) > JOBS)); do wait -n || true; done
     run_stage "$name" &
   done
   wait

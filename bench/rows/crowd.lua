@@ -4,6 +4,8 @@ local measure = require("measure")
 local vec = require("rezmela").vec
 
 local FILES = {
+  -- At every size the twenty lines are delivered in one frame, and each listener is saved once.
+  ["Regions.ini"] = "[Crowd]\nSizeX = 256\nSizeY = 256\nScriptFrameMessages = 2000000\n",
   ["library/Ear/model.lua"] = measure.FILES["library/Counter/model.lua"],
   ["library/Ear/script.lua"] = [[
     function on.start() state.heard = 0; self:listen(7) end
@@ -42,7 +44,7 @@ return function(count)
     for _ = 1, 20 do
       ears[1]:region_say(7, "hello")
     end
-    world:advance(math.max(0.1, count / 200000)) -- A frame delivers at most 250,000.
+    world:advance(0.1)
     assert(ears[count].state.heard == before + 20)
     return 20 * count
   end)

@@ -89,12 +89,12 @@ local function check(engine, item, given, allowed)
   local message, pos, rot, props
   for key, value in next, given do
     if not allowed[key] then
-      local known = item.ables.properties[key] or SHORTHANDS[key]
-      if not (known or type(key) == "string" and key:find("^[%u_]")) then
+      local name = SHORTHANDS[key] or key
+      if not (item.ables.properties[name] or type(name) == "string" and name:find("^[%u_]")) then
         return ("%s is not an option here"):format(values.show(key))
       end
       props = props or {}
-      props[SHORTHANDS[key] or key] = value
+      props[name] = value
     elseif key == "pos" then
       pos, message = standard.check_position(value, "pos")
     elseif key == "rot" then
@@ -105,7 +105,7 @@ local function check(engine, item, given, allowed)
     if message then return message end
   end
   if props then
-    props, message = properties.check(item, props, true)
+    props, message = properties.check(item, props, true, props)
   end
   return message, pos, rot, props
 end
@@ -202,19 +202,25 @@ local function plan_linkset(engine, given, owner, allowed)
   if type(given) ~= "table" then return nil, "an item is described by a table" end
   local ables, names = engine.items.ables, given.able
   local set = given.pos and ables.standing or ables.bare
-  local message
   for _, name in ipairs(type(names) == "table" and names or { names }) do
     local larger, refusal = ables:with(set, name)
     if not larger then return nil, refusal end
     set = larger
   end
-  local item = { ables = set, owner = owner, stored = false, phase = "UNINITIALIZED" }
-  item.name, message = values.check("name", NAME, given.name or "")
-  if message then return nil, message end
-  local plan = { item = item, scripts = given.scripts, param = given.param }
-  message, plan.pos, plan.rot, plan.props = check(engine, item, given, allowed)
-  if message then return nil, item.name ~= "" and item.name .. ": " .. message or message end
-  for i, part in ipairs(given.parts or {}) do
+  local name, message = values.check("name", NAME, given.name or "")
+  if not name then return nil, message end
+  local item = { name = name, ables = set, owner = owner, stored = false, phase = "UNINITIALIZED" }
+  local refusal, pos, rot, props = check(engine, item, given, allowed)
+  if refusal then return nil, name ~= "" and name .. ": " .. refusal or refusal end
+  local plan = {
+    item = item,
+    pos = pos,
+    rot = rot,
+    props = props,
+    scripts = given.scripts,
+    param = given.param,
+  }
+  for i, part in ipairs(given.parts or NONE) do
     plan.parts = plan.parts or {}
     plan.parts[i], message = plan_linkset(engine, part, owner, PART)
     if message then return nil, message end
@@ -240,7 +246,8 @@ function creation.create(engine, given, parent)
   if not lasts then return nil, message end
   if lasts == "stored" and (parent or plan.parts) then return nil, "parts cannot be stored" end
   if
-    (parent or {}).phase == "SHUTDOWN" or lasts ~= "stored" and (maker or {}).phase == "SHUTDOWN"
+    (parent or NONE).phase == "SHUTDOWN"
+    or lasts ~= "stored" and (maker or NONE).phase == "SHUTDOWN"
   then
     return nil, "a removed item cannot be added to"
   end

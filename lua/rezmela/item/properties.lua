@@ -49,12 +49,13 @@ end
 ---@param item { name: string, ables: rezmela.AbleSet }
 ---@param changes table<string, any>
 ---@param creating? boolean The creator may also give what is not settable afterwards.
+---@param into? table Gets the values. It may be `changes`.
 ---@return table<string, any>? checked
 ---@return string? message
-function properties.check(item, changes, creating)
-  local checked = {}
-  for name, value in pairs(changes) do
-    local property = item.ables.properties[name]
+function properties.check(item, changes, creating, into)
+  local checked, known = into or {}, item.ables.properties
+  for name, value in next, changes do
+    local property = known[name]
     if not property then
       return unknown(item --[[@as rezmela.ItemRecord]], name)
     end

@@ -13,6 +13,7 @@ Scenes.__index = Scenes
 
 local MAX_NAME = 100
 local LAND = "!land"
+local LONG = 10000 -- Lines.
 
 local function rmsf()
   return require("rezmela.formats.rmsf")
@@ -163,6 +164,19 @@ function Scenes:write_text(name, text)
   return true
 end
 
+---Stops the collector until the result is closed. It works in proportion to what is allocated, and
+---so would answer a few texts of many megabytes with one long step.
+---@return table?
+local function hold_collector()
+  if not collectgarbage("isrunning") then return nil end
+  collectgarbage("stop")
+  return setmetatable({}, {
+    __close = function()
+      collectgarbage("restart")
+    end,
+  })
+end
+
 ---@param name string
 ---@param scene rezmela.Scene
 ---@return true? ok
@@ -177,13 +191,14 @@ function Scenes:write(name, scene)
   end
   local whole =
     { objects = scene.objects, environment = scene.environment, directives = directives }
-  local text
-  text, message = rmsf().write(whole, self.engine.breathe)
-  if text and hash then
+  local lines
+  lines, message = rmsf().to_lines(whole, self.engine.breathe)
+  if lines and hash then
     message = select(2, write_file(("%s/.land/%s"):format(self.folder, hash), scene.land))
   end
-  if message or not text then return nil, ('"%s" was not saved: %s'):format(name, message) end
-  return self:write_text(name, text)
+  if message or not lines then return nil, ('"%s" was not saved: %s'):format(name, message) end
+  local _ <close> = #lines > LONG and hold_collector() or nil
+  return self:write_text(name, table.concat(lines, "\n"))
 end
 
 ---@param name string

@@ -9,7 +9,7 @@ describe("saving state", function()
     runtime = stage.runtime
   end)
 
-  it("keeps every script within five seconds, a few in each frame", function()
+  it("keeps every script within five seconds, a few at a time", function()
     local source, most = stage:compile(COUNTER), 0
     for _ = 1, 1000 do
       stage:rez(source)
@@ -22,7 +22,7 @@ describe("saving state", function()
         assert.is_true((stage:saved(stage.items[id]).count or 0) >= frame // 2 - 50)
       end
     end
-    assert.equal(11, most)
+    assert.equal(44, most)
   end)
 
   it("wakes an idle world for it, and writes nothing that has not changed", function()

@@ -183,7 +183,7 @@ end
 
 ---@param scene rezmela.Scene
 ---@param progress? rezmela.formats.Progress
----@return string? text
+---@return string[]? lines To be joined by line feeds.
 ---@return string? message
 return function(scene, progress)
   local objects, directives = scene.objects, scene.directives or {}
@@ -203,9 +203,12 @@ return function(scene, progress)
   problem = problem or write_objects(output, objects, version, progress)
   if problem then return nil, problem end
   output[#output + 1] = ""
-  local text = table.concat(output, "\n")
-  if #text > syntax.MAX_BYTES then
-    return nil, ("the scene takes %d bytes, and the limit is %d"):format(#text, syntax.MAX_BYTES)
+  local size = -1
+  for _, line in ipairs(output) do
+    size = size + #line + 1
   end
-  return text
+  if size > syntax.MAX_BYTES then
+    return nil, ("the scene takes %d bytes, and the limit is %d"):format(size, syntax.MAX_BYTES)
+  end
+  return output
 end
