@@ -15,7 +15,7 @@ local FILES = {
 ---@param count integer
 return function(count)
   local stopwatch, among = Stopwatch.new(count), measure.count(count)
-  local world <close> = measure.world(256, FILES)
+  local world <close> = measure.world(nil, FILES)
   local adds = 0
   local watcher = world.property:watch {
     object_add = function()
