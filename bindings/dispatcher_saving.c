@@ -10,7 +10,7 @@
 
 /* Each commit waits for the disk, so the queue is served only every REST, unless a BATCH is due
  * sooner. In microseconds, PERIOD and REST are five seconds less a few frames. */
-enum { PERIOD = 4600000, REST = 200000, BATCH = 1000 };
+enum { PERIOD = 4600000, REST = 200000, BATCH = 200 };
 
 static bool id_of(lua_State *L, int index, lua_Integer *out) {
   const rz_handle *handle = rz_test_handle(L, index);

@@ -13,10 +13,31 @@ Scenes.__index = Scenes
 
 local MAX_NAME = 100
 local LAND = "!land"
-local LONG = 10000 -- Lines.
+local LONG_LINES, LONG_BYTES = 10000, 1 << 20
 
 local function rmsf()
   return require("rezmela.formats.rmsf")
+end
+
+---Stops the collector until the result is closed. It works in proportion to what is allocated, and
+---so would answer a few texts of many megabytes with one long step.
+---@return table?
+local function hold_collector()
+  if not collectgarbage("isrunning") then return nil end
+  collectgarbage("stop")
+  return setmetatable({}, {
+    __close = function()
+      collectgarbage("restart")
+    end,
+  })
+end
+
+---@param path string
+---@return string? text
+---@return string? message
+local function read_file(path)
+  local _ <close> = (lfs.attributes(path, "size") or 0) > LONG_BYTES and hold_collector() or nil
+  return files.read(path, rmsf().MAX_BYTES)
 end
 
 ---@param engine rezmela.Engine
@@ -98,7 +119,7 @@ function Scenes:read(name, version)
   local path, file = self:path(name, version), ("scenes/%s.rmsf"):format(name)
   if not files.is_file(path) then return nil, ('there is no scene "%s"'):format(name) end
   local text, scene
-  text, message = files.read(path, rmsf().MAX_BYTES)
+  text, message = read_file(path)
   if text then
     scene, message = rmsf().parse(text, file, self.engine.breathe)
   end
@@ -164,19 +185,6 @@ function Scenes:write_text(name, text)
   return true
 end
 
----Stops the collector until the result is closed. It works in proportion to what is allocated, and
----so would answer a few texts of many megabytes with one long step.
----@return table?
-local function hold_collector()
-  if not collectgarbage("isrunning") then return nil end
-  collectgarbage("stop")
-  return setmetatable({}, {
-    __close = function()
-      collectgarbage("restart")
-    end,
-  })
-end
-
 ---@param name string
 ---@param scene rezmela.Scene
 ---@return true? ok
@@ -197,7 +205,7 @@ function Scenes:write(name, scene)
     message = select(2, write_file(("%s/.land/%s"):format(self.folder, hash), scene.land))
   end
   if message or not lines then return nil, ('"%s" was not saved: %s'):format(name, message) end
-  local _ <close> = #lines > LONG and hold_collector() or nil
+  local _ <close> = #lines > LONG_LINES and hold_collector() or nil
   return self:write_text(name, table.concat(lines, "\n"))
 end
 
