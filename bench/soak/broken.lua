@@ -11,8 +11,8 @@ local FAULTS = {
 
 ---@param run soak.Run
 return function(run)
-  for index = 1, run.short and 1 or #FAULTS do
-    local module, title = table.unpack(FAULTS[index])
+  for _, fault in ipairs(FAULTS) do
+    local module, title = table.unpack(fault)
     local ledger <close> = Ledger.new()
     local counts = { kills = 0, starts = 0, edits = 0 }
     local env = { LUA_INIT_5_4 = ('require("soak.broken.%s")'):format(module) }
