@@ -59,3 +59,5 @@ void rz_heap_note_growth(lua_State *L, size_t bytes) {
   lately.growing = growing;
   lately.allocated = lately.lasting = 0;
 }
+
+void rz_heap_trim(void) { rz_pool_trim(&pool); }

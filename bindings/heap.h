@@ -12,4 +12,7 @@ void rz_heap_install(lua_State *L);
  * would find little garbage, so cycles come less often. */
 void rz_heap_note_growth(lua_State *L, size_t bytes);
 
+/* Returns the pool's idle pages to the system. */
+void rz_heap_trim(void);
+
 #endif

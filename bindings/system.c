@@ -111,6 +111,7 @@ static int system_address(lua_State *L) {
 
 static int system_trim(lua_State *L) {
   (void)L;
+  rz_heap_trim();
 #ifdef __GLIBC__
   malloc_trim(0); /* By itself, glibc returns only what is free at the end of its heap. */
 #endif

@@ -1,14 +1,17 @@
 #include "pool.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
-enum { PAGE = 16 << 10, SMALL_PAGED_ARENAS = 2 };
+enum { PAGE = 16 << 10, SMALL_PAGED_ARENAS = 2, TRIMMED_ARENAS = 32 };
+enum { FRESH, IDLE, RETURNED };
 
 /* The head of a page, whose blocks follow it. A free block holds the address of the next. */
 typedef struct rz_pool_page {
   struct rz_pool_page *next, **back; /* `back` is NULL while it is full, and so on no list. */
   void *freed;
   uint16_t size, used, untouched; /* The last is the offset of the first block never taken. */
+  uint8_t rest;                   /* Of a spare one: what rz_pool_trim has made of it. */
 } page;
 
 static void enlist(page **list, page *added) {
@@ -108,4 +111,16 @@ void rz_pool_give(rz_pool *pool, void *block) {
   delist(home);
   enlist(&pool->spare, home);
   if (--arena_of(pool, home)->pages == 0) drop_arena(pool, round_down(home, RZ_POOL_ARENA));
+}
+
+void rz_pool_trim(rz_pool *pool) {
+  size_t kept = (size_t)sysconf(_SC_PAGESIZE); /* It holds the head. */
+  if (pool->arena_count > TRIMMED_ARENAS || kept >= PAGE) return;
+  for (page *spare = pool->spare; spare; spare = spare->next) {
+    if (spare->rest == RETURNED || spare->rest++ == FRESH) continue;
+#ifdef MADV_NOHUGEPAGE
+    madvise(round_down(spare, RZ_POOL_ARENA), RZ_POOL_ARENA, MADV_NOHUGEPAGE); /* Or it refills. */
+#endif
+    madvise((char *)spare + kept, PAGE - kept, MADV_DONTNEED);
+  }
 }

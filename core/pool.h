@@ -27,6 +27,10 @@ void *rz_pool_take(rz_pool *pool, size_t size);
 /* Releases a block that the pool holds. */
 void rz_pool_give(rz_pool *pool, void *block);
 
+/* Returns to the system most of each page that has lain empty since the call before. It leaves a
+ * pool of more than 64 MiB alone, whose huge pages are worth more. */
+void rz_pool_trim(rz_pool *pool);
+
 /* Accepts any pointer. */
 static inline bool rz_pool_holds(const rz_pool *pool, const void *block) {
   uintptr_t number = (uintptr_t)block / RZ_POOL_ARENA;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -49,6 +50,26 @@ static void empty_arenas_go_back_to_the_system(void **state) {
   }
 }
 
+static void idle_pages_go_back_at_the_second_trim(void **state) {
+  (void)state;
+  enum { COUNT = 5000, SIZE = 200 };
+  static rz_pool pool;
+  static unsigned char *held[COUNT];
+  if (sysconf(_SC_PAGESIZE) != 4096) skip();
+  for (int i = 0; i < COUNT; i++) held[i] = memset(rz_pool_take(&pool, SIZE), 7, SIZE);
+  for (int i = 1; i < COUNT; i++) rz_pool_give(&pool, held[i]);
+  int returned[2] = {0};
+  for (int trim = 0; trim < 2; trim++) {
+    rz_pool_trim(&pool);
+    for (int i = 0; i < COUNT; i++) returned[trim] += held[i][SIZE - 1] == 0;
+  }
+  assert_int_equal(returned[0], 0);
+  assert_in_range(returned[1], COUNT * 7 / 10, COUNT * 8 / 10);
+  assert_int_equal(held[0][SIZE - 1], 7);
+  for (int i = 1; i < COUNT; i++) memset(rz_pool_take(&pool, SIZE), 7, SIZE);
+  assert_int_equal(pool.arena_count, 1);
+}
+
 static void it_refuses_what_it_cannot_hold(void **state) {
   (void)state;
   static rz_pool pool;
@@ -70,6 +91,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(blocks_keep_their_bytes_while_others_come_and_go),
       cmocka_unit_test(empty_arenas_go_back_to_the_system),
+      cmocka_unit_test(idle_pages_go_back_at_the_second_trim),
       cmocka_unit_test(it_refuses_what_it_cannot_hold)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
