@@ -3,6 +3,7 @@
 ---@class rezmela.Queue
 ---@field pushed integer How many have ever gone in.
 ---@field popped integer
+---@field [integer] any Those that wait, each at the count with which it went in.
 local Queue = {}
 Queue.__index = Queue
 

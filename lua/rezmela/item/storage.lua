@@ -1,6 +1,7 @@
 ---Keeps stored items in the store: one row for the item, and one for each script's state.
 ---An item's row is a run of packed values: its name, its owner, whether it is a copy of a library
 ---object, a table of details or nil, the seven numbers of its pose, and its scripts' names.
+local Queue = require("rezmela.base.queue")
 
 ---@class rezmela.Storage
 ---@field private store rezmela.Store
@@ -9,7 +10,7 @@
 ---@field due rezmela.ItemRecord[] To be written in this frame.
 ---@field actors table<rezmela.ItemRecord, true> Those whose changes cannot wait in this frame.
 ---@field marks table<integer, "due"|"later">
----@field later { first: integer, last: integer, [integer]: rezmela.ItemRecord }
+---@field later rezmela.Queue Of items.
 ---@field deadline number World time by which all of `later` should be written.
 local Storage = {}
 Storage.__index = Storage
@@ -25,7 +26,7 @@ local TICK = 0.05
 function Storage.new(store, runtime, usual)
   local self =
     { store = store, runtime = runtime, usual = usual, due = {}, actors = {}, marks = {} }
-  self.later, self.deadline = { first = 1, last = 0 }, 0
+  self.later, self.deadline = Queue.new(), 0
   return setmetatable(self, Storage)
 end
 
@@ -51,9 +52,9 @@ end
 function Storage:defer(item)
   local later = self.later
   if self.marks[item.id] then return end
-  if later.first > later.last then self.deadline = self.runtime:now() + PERIOD end
-  self.marks[item.id], later.last = "later", later.last + 1
-  later[later.last] = item
+  if later:size() == 0 then self.deadline = self.runtime:now() + PERIOD end
+  self.marks[item.id] = "later"
+  later:push(item)
 end
 
 ---Has the running script's state, and the changes to its item, saved in this frame together with
@@ -74,17 +75,16 @@ end
 
 ---@return boolean
 function Storage:pending()
-  return self.due[1] ~= nil or self.later.first <= self.later.last
+  return self.due[1] ~= nil or self.later:size() > 0
 end
 
----Stages the items from `first` to `last` of a list, unless they are written or gone already.
----@param list table<integer, rezmela.ItemRecord>
----@param first integer
----@param last integer
-function Storage:write(list, first, last)
+---Stages items, unless they are written or gone already.
+---@private
+---@param list rezmela.ItemRecord[]
+function Storage:write(list)
   local store, marks, standing = self.store, self.marks, self.usual
   local save_item, details = self.runtime.save_item, {}
-  for at = first, last do
+  for at = 1, #list do
     local item = list[at]
     if marks[item.id] then
       marks[item.id] = nil
@@ -118,18 +118,18 @@ function Storage:stage_items(all)
   if self.due[1] then
     local due = self.due
     self.due = {}
-    self:write(due, 1, #due)
+    self:write(due)
   end
   local later, now = self.later, self.runtime:now()
-  local count = later.last - later.first + 1
+  local count = later:size()
   if count == 0 then return end
   -- Rounded down, so that one busy item is written once a period and not once a frame.
   if not all then count = math.floor(count / math.max(1, (self.deadline - now) / TICK)) end
-  self:write(later, later.first, later.first + count - 1)
-  for at = later.first, later.first + count - 1 do
-    later[at] = nil
+  local share = {}
+  for at = 1, count do
+    share[at] = later:pop()
   end
-  later.first = later.first + count
+  self:write(share)
   if now >= self.deadline then self.deadline = now + PERIOD end
 end
 

@@ -1,4 +1,5 @@
 ---Events of the whole world, and the scripts that have subscribed to them.
+local Queue = require("rezmela.base.queue")
 local spelling = require("rezmela.base.spelling")
 local tables = require("rezmela.base.tables")
 
@@ -16,9 +17,7 @@ local tables = require("rezmela.base.tables")
 ---@field private lines table<string, { gaps: integer, [integer]: rezmela.Script|false }> By when
 ---they came, since sorting many would take too long.
 ---@field private wanted table<string, table<integer, true>> By which generations of their code.
----@field private queue table<integer, rezmela.runtime.Delivery>
----@field private first integer
----@field private last integer
+---@field private queue rezmela.Queue Of deliveries.
 ---@field private last_urgent integer The place in the queue of the last that a request caused.
 ---@field private delivering boolean
 ---@field private unbegun table<string, true> The waiting events that have no arguments.
@@ -56,9 +55,7 @@ function Events.new(runtime)
     subscribers = subscribers,
     lines = lines,
     wanted = wanted,
-    queue = {},
-    first = 1,
-    last = 0,
+    queue = Queue.new(),
     last_urgent = 0,
     delivering = false,
     unbegun = {},
@@ -115,10 +112,10 @@ end
 ---@param audience table<rezmela.Script, integer>
 ---@param ... any Its name and arguments.
 function Events:send(audience, ...)
-  self.last = self.last + 1
-  self.queue[self.last] = { values = table.pack(...), audience = audience, done = 0 }
+  local queue = self.queue
+  queue:push { values = table.pack(...), audience = audience, done = 0 }
   -- Events that cause each other without end must not hold up an answer.
-  if self.runtime:is_urgent() and not self.delivering then self.last_urgent = self.last end
+  if self.runtime:is_urgent() and not self.delivering then self.last_urgent = queue.pushed end
 end
 
 ---Queues an event for its subscribers. Without arguments it comes once, however often it is raised.
@@ -140,10 +137,11 @@ end
 
 ---Calls the handlers of the events queued so far, until the budget's share is spent.
 function Events:deliver()
-  local runtime, last = self.runtime, self.last
+  local runtime, queue = self.runtime, self.queue
+  local last = queue.pushed
   self.delivering = true
-  while self.first <= last do
-    local event = self.queue[self.first]
+  while queue.popped < last do
+    local event = queue:peek() --[[@as rezmela.runtime.Delivery]]
     if not event.scripts then
       local name = event.values[1]
       event.scripts = self.lines[name] or in_order(event.audience)
@@ -151,9 +149,7 @@ function Events:deliver()
     end
     event.done = event.done + 1
     local script = event.scripts[event.done]
-    if event.done >= event.count then
-      self.queue[self.first], self.first = nil, self.first + 1
-    end
+    if event.done >= event.count then queue:pop() end
     if event.audience[script] then
       runtime:call(script, table.unpack(event.values, 1, event.values.n))
     end
@@ -165,8 +161,8 @@ end
 ---The same, whatever the budget.
 ---@param pause fun() Is called between the shares, and may let a frame deliver some.
 function Events:deliver_all(pause)
-  local last = self.last
-  while self.first <= last do
+  local last = self.queue.pushed
+  while self.queue.popped < last do
     self:deliver()
     pause()
   end
@@ -175,7 +171,7 @@ end
 ---@param name? string
 ---@return boolean waiting Whether any event is, or one of that name.
 function Events:pending(name)
-  for at = self.first, self.last do
+  for at = self.queue.popped + 1, self.queue.pushed do
     if not name or self.queue[at].values[1] == name then return true end
   end
   return false
@@ -183,7 +179,7 @@ end
 
 ---@return boolean waiting Whether an event that a request caused is.
 function Events:urgent_pending()
-  return self.first <= self.last_urgent
+  return self.queue.popped < self.last_urgent
 end
 
 return Events

@@ -1,6 +1,7 @@
 ---Keeps one browser up to date with the items that its visitor may see.
 ---Things in the world go by zone queries. The rest goes as a list of changed items, which is sent
 ---only as fast as the browser reads, so that a slow one costs a bounded amount of memory.
+local Queue = require("rezmela.base.queue")
 local Runtime = require("rezmela.runtime")
 local audience = require("rezmela.item.audience")
 local core = require("rezmela.core")
@@ -16,9 +17,7 @@ local tables = require("rezmela.base.tables")
 ---@field round integer How often all have been looked at.
 ---@field unseen? fun(): integer? The ids that this round has yet to look at.
 ---@field stale table<integer, true> Those that wait in `queue`.
----@field queue table<integer, integer>
----@field first integer
----@field last integer
+---@field queue rezmela.Queue Of ids.
 ---@field rezoned boolean Whether the watched zones have changed since the last look at what roams.
 ---@field ready boolean Whether the browser has been told that it has them all.
 local View = {}
@@ -39,9 +38,7 @@ function View.new(session)
     known = {},
     round = 0,
     stale = {},
-    queue = {},
-    first = 1,
-    last = 0,
+    queue = Queue.new(),
     rezoned = false,
     ready = false,
   }, View)
@@ -120,9 +117,8 @@ end
 ---@param item rezmela.ItemRecord
 function View:changed(item)
   if self.stale[item.id] or not self:concerns(item) then return end
-  self.last = self.last + 1
-  self.queue[self.last], self.stale[item.id] = item.id, true
-  self.session.sessions.waiting[self.session] = true
+  self.queue:push(item.id)
+  self.stale[item.id], self.session.sessions.waiting[self.session] = true, true
 end
 
 ---Describes an item, after sending the items that it refers to.
@@ -151,7 +147,7 @@ end
 
 ---@return boolean
 function View:behind()
-  return self.first <= self.last or self.unseen ~= nil or self.rezoned or not self.ready
+  return self.queue:size() > 0 or self.unseen ~= nil or self.rezoned or not self.ready
 end
 
 ---Goes on with a round.
@@ -182,12 +178,11 @@ function View:catch_up()
   end
   self.rezoned = false
   local room = ITEMS_PER_FRAME - (self.unseen and self:look_further() or 0)
-  for at = self.first, math.min(self.last, self.first + room - 1) do
-    local id = self.queue[at]
-    self.queue[at], self.first = nil, at + 1
+  for _ = 1, math.min(self.queue:size(), room) do
+    local id = self.queue:pop()
     if self.stale[id] then self:update(id) end
   end
-  if self.first > self.last and not (self.unseen or self.ready) then
+  if self.queue:size() == 0 and not (self.unseen or self.ready) then
     session:send { t = "ready" }
     self.ready = true
   end
