@@ -50,26 +50,46 @@ local function standing(layer, objective, trainees)
   return ("done by %d of %d"):format(met, parties), met > 0 and met == parties
 end
 
+---Names in lists by score, since in a crowd only the first few lists need sorting.
+---@alias rezmela.Ranking table<number, string[]>
+
+---@param ranking rezmela.Ranking
+local function rank(ranking, name, score)
+  ranking[score] = ranking[score] or {}
+  table.insert(ranking[score], name)
+end
+
+---@param texts string[]
+---@param ranking rezmela.Ranking
+---@param pattern string Of a line, with a name and its points.
+local function add_best(texts, ranking, pattern)
+  local rising = {}
+  for score in pairs(ranking) do
+    rising[#rising + 1] = score
+  end
+  table.sort(rising)
+  for at = #rising, 1, -1 do
+    table.sort(ranking[rising[at]])
+    for _, name in ipairs(ranking[rising[at]]) do
+      if #texts == MOST_SCORES then return end
+      texts[#texts + 1] = pattern:format(name, points(rising[at]))
+    end
+  end
+end
+
 ---Teams and then people, the best first.
 local function scores(trainees)
-  local rows, seen = {}, {}
+  local teams, people, seen, texts = {}, {}, {}, {}
   for _, person in ipairs(trainees) do
-    rows[#rows + 1] = { name = person.name, score = world:score(person) }
+    rank(people, person.name, world:score(person))
     local team = person.team and world:comparable(person.team)
     if team and not seen[team] then
       seen[team] = true
-      rows[#rows + 1] = { name = person.team, score = world:score { team = team }, team = true }
+      rank(teams, person.team, world:score { team = team })
     end
   end
-  table.sort(rows, function(a, b)
-    if a.team ~= b.team then return a.team == true end
-    if a.score ~= b.score then return a.score > b.score end
-    return a.name < b.name
-  end)
-  local texts = {}
-  for index, row in ipairs(table.move(rows, 1, MOST_SCORES, 1, {})) do
-    texts[index] = ("%s%s: %s"):format(row.name, row.team and " (team)" or "", points(row.score))
-  end
+  add_best(texts, teams, "%s (team): %s")
+  add_best(texts, people, "%s: %s")
   return table.concat(texts, "\n")
 end
 

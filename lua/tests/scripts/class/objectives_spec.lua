@@ -41,6 +41,22 @@ describe("objectives", function()
     return texts
   end
 
+  it("list the best hundred scores, with teams first and equals by name", function()
+    open(DRILL)
+    local tess = world:join("Tess", "builder")
+    assert(world:start_run())
+    local expected = { "Red (team): -1 point" }
+    for place = 110, 1, -1 do
+      local name, points = ("P%03d"):format(place), 50.5 - (place - 1) // 2
+      local person = member(name, place == 110 and "Red" or nil)
+      points = place == 110 and -1 or points
+      assert(world:record("found", person.visitor, "", { points = points }))
+      expected[place + 1] = place < 100 and ("%s: %s points"):format(name, points) or nil
+    end
+    world:advance(0.5)
+    assert.equal(table.concat(expected, "\n"), class.sees(tess, "scores", "Text"))
+  end)
+
   it("show each trainee their own progress and scores, also after a crash", function()
     open(DRILL)
     local ana, ben, cem = member("Ana", "Red"), member("Ben", "red"), member("Cem", "Blue")
