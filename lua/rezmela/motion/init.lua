@@ -59,6 +59,10 @@ end
 ---stop while the new way is planned.
 local MOMENTUM = 0.2
 
+---Seconds for which one that has no way stands before it gives up. A script that then sets out
+---again would otherwise keep the server searching and saving without a pause.
+local HESITATION = 0.5
+
 local NONE = {}
 
 ---@param options rezmela.MotionOptions
@@ -151,16 +155,14 @@ function Motion:planned(request, route)
   local journey = assert(item.journey)
   local goal, way = assert(journey.next), self.ways[journey.by]
   if not route then
-    journey.next, journey.blocked = nil, true
-    if seconds_left(travellers, item) == 0 then self:finish(item, "blocked") end
-    return
-  end
-  if not route[1] or core.is_vec(route[1]) then
+    journey.blocked, route = true, { { time = HESITATION, pos = request.from, rot = request.rot } }
+  elseif not route[1] or core.is_vec(route[1]) then
     route = way.walks and keys.walking(request, route, self.land.terrain)
       or keys.steering(request, route, way.level)
   end
-  journey.next = not request.last and goal % #journey.route + 1 or nil
-  travellers:extend(item.id, keys.pack(route, goal), not request.last, way.walks and request.speed)
+  local more = not (request.last or journey.blocked)
+  journey.next = more and goal % #journey.route + 1 or nil
+  travellers:extend(item.id, keys.pack(route, goal), more, way.walks and request.speed)
   self:amended(item)
 end
 

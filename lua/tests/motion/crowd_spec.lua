@@ -1,3 +1,4 @@
+local tables = require("rezmela.base.tables")
 local testing = require("rezmela.testing")
 local vec = require("rezmela").vec
 
@@ -62,6 +63,29 @@ describe("walkers", function()
   after_each(function()
     world:close()
   end)
+
+  for _, by in ipairs { "foot", "water", "road" } do
+    it("try twice a second when they have no way by " .. by .. ", and go once they have", function()
+      world:close()
+      local script = ([[function on.arrive(outcome)
+        state.outcome, state.count = outcome, (state.count or 0) + 1
+        if outcome == "blocked" then self:travel { to = vec(110, 100, 21), by = state.by } end
+      end
+      function on.rez() state.by = %q on.arrive("blocked") end]]):format(by)
+      local files = tables.merge({}, FILES)
+      files["library/Walker/script.lua"] = script
+      world = testing.world { files = files, scripts = false }
+      local pen = assert(world:rez("Pen", { pos = vec(100, 100, 21) }))
+      local walker = assert(world:rez("Walker", { pos = vec(100, 100, 21) }))
+      world:advance(10)
+      assert.near(19, walker.state.count, 2)
+      assert.near(0, walker.pos:distance(vec(100, 100, 21)), 1e-6)
+      pen:remove()
+      walker.state.by = "foot"
+      world:advance(10)
+      assert.equal("arrived", walker.state.outcome)
+    end)
+  end
 
   it("pass each other head on and crosswise, and lose little time", function()
     send(vec(100, 100, 21), vec(128, 100, 21))
