@@ -245,7 +245,7 @@ static int net_descriptor(lua_State *L) {
 
 static int net_watch(lua_State *L) {
   rz_net *net = check_net(L);
-  return outcome(L, net, rz_net_watch(net, luaL_checkstring(L, 2)));
+  return outcome(L, net, rz_net_watch(net, luaL_checkstring(L, 2), luaL_optstring(L, 3, "")));
 }
 
 static int net_unwatch(lua_State *L) {

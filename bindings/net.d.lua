@@ -114,9 +114,10 @@ function Net:descriptor() end
 
 ---Watches one folder, without those in it. Call it again after the folder has been replaced.
 ---@param folder string
+---@param ignored? string How the names begin whose changes are not reported.
 ---@return true? ok
 ---@return string? message
-function Net:watch(folder) end
+function Net:watch(folder, ignored) end
 
 ---@param folder string
 function Net:unwatch(folder) end

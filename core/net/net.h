@@ -128,8 +128,9 @@ rz_status rz_net_connect_local(rz_net *net, const char *path, rz_net_id *id);
 void rz_net_signal_peer(rz_net *net, rz_net_id id);
 
 /* Reports changes to the entries of one folder, and not to those of the folders in it. Watching it
- * again follows a folder that has been replaced. RZ_ERR_IO, RZ_ERR_MEMORY. */
-rz_status rz_net_watch(rz_net *net, const char *folder);
+ * again follows a folder that has been replaced. Entries whose names begin with `ignored`, unless
+ * that is empty, do not even end a wait. RZ_ERR_IO, RZ_ERR_MEMORY. */
+rz_status rz_net_watch(rz_net *net, const char *folder, const char *ignored);
 void rz_net_unwatch(rz_net *net, const char *folder);
 
 /* Reports `descriptor` for as long as it has something to read, and makes it non-blocking. It stays

@@ -15,8 +15,9 @@ typedef struct rz_watch {
   struct rz_watch *next;
   rz_net *net;
   rz_net_kind kind;
-  int number;  /* The descriptor, or 0. */
-  char name[]; /* Of the folder or the signal, or empty. */
+  char *ignored; /* How the names of a folder's unreported entries begin, or NULL. */
+  int number;    /* The descriptor, or 0. */
+  char name[];   /* Of the folder or the signal, or empty. */
 } rz_watch;
 
 static rz_watch *new_watch(rz_net *net, rz_net_kind kind, int number, const char *name) {
@@ -28,7 +29,12 @@ static rz_watch *new_watch(rz_net *net, rz_net_kind kind, int number, const char
   return watch;
 }
 
-static void on_closed(uv_handle_t *handle) { free(handle); }
+static void free_watch(rz_watch *watch) {
+  free(watch->ignored);
+  free(watch);
+}
+
+static void on_closed(uv_handle_t *handle) { free_watch((rz_watch *)handle); }
 
 static void remove_watch(rz_net *net, rz_net_kind kind, int number, const char *name) {
   for (rz_watch **link = &net->watches; *link; link = &(*link)->next) {
@@ -49,7 +55,7 @@ static rz_status settle(rz_watch *watch, int error) {
     if (watch->handle.any.loop)
       uv_close(&watch->handle.any, on_closed);
     else
-      free(watch);
+      free_watch(watch);
     return RZ_ERR_IO;
   }
   remove_watch(net, watch->kind, watch->number, watch->name);
@@ -75,7 +81,10 @@ static void report(rz_watch *watch, const char *entry) {
 
 static void on_changed(uv_fs_event_t *handle, const char *entry, int events, int status) {
   (void)events, (void)status;
-  report((rz_watch *)handle, entry ? entry : "");
+  rz_watch *watch = (rz_watch *)handle;
+  if (!entry) entry = "";
+  if (!watch->ignored || strncmp(entry, watch->ignored, strlen(watch->ignored)) != 0)
+    report(watch, entry);
 }
 
 static void on_readable(uv_poll_t *handle, int status, int events) {
@@ -92,9 +101,13 @@ static rz_status lack_memory(rz_net *net) {
   return rz_net_fail(net, RZ_ERR_MEMORY, "not enough memory for a watch");
 }
 
-rz_status rz_net_watch(rz_net *net, const char *folder) {
+rz_status rz_net_watch(rz_net *net, const char *folder, const char *ignored) {
   rz_watch *watch = new_watch(net, RZ_NET_CHANGED, 0, folder);
   if (!watch) return lack_memory(net);
+  if (*ignored && !(watch->ignored = strdup(ignored))) {
+    free_watch(watch);
+    return lack_memory(net);
+  }
   uv_fs_event_init(&net->loop, &watch->handle.folder);
   return settle(watch, uv_fs_event_start(&watch->handle.folder, on_changed, folder, 0));
 }

@@ -88,8 +88,9 @@ static bool converse(rz_net *net, const char *folder, const char *path) {
       .host = "127.0.0.1", .max_message = 9, .max_queue = 99, .max_connections = 9, .timeout = 9};
   int port;
   rz_net_id local;
-  if (!succeeded(rz_net_listen(net, &options, &port)) || !succeeded(rz_net_watch(net, folder)) ||
-      !succeeded(rz_net_catch_signals(net)) || !succeeded(rz_net_serve_local(net, path)) ||
+  if (!succeeded(rz_net_listen(net, &options, &port)) ||
+      !succeeded(rz_net_watch(net, folder, "")) || !succeeded(rz_net_catch_signals(net)) ||
+      !succeeded(rz_net_serve_local(net, path)) ||
       !succeeded(rz_net_connect_local(net, path, &local)) ||
       !succeeded(rz_net_send(net, local, "local", 5, false)))
     return false;

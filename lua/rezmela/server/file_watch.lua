@@ -32,9 +32,7 @@ end
 ---@param folder string
 ---@param name? string
 function FileWatch:noticed(folder, name)
-  name = name or ""
-  local own = name:find("^world%.db") or name:find("console")
-  if own and folder == self.engine.folder then return end
+  if folder == self.engine.folder and (name or ""):find("console") then return end
   self:poll_within(SETTLING)
 end
 
@@ -52,7 +50,9 @@ function FileWatch:follow_places(renew)
   end
   for place in pairs(places) do
     if renew or not self.places[place] then
-      self.net:watch(place) -- The sweep covers a folder that cannot be watched.
+      -- Each commit would wake the next frame, and so let one script keep a core busy.
+      local ignored = place == self.engine.folder and "world.db" or nil
+      self.net:watch(place, ignored) -- The sweep covers a folder that cannot be watched.
       self:poll_within(SETTLING) -- It may have changed before the watch began.
     end
   end
