@@ -86,7 +86,7 @@ bool rz_dispatch(lua_State *L, rz_dispatcher *dispatcher, rz_script *script, int
   bool ok = run(L, dispatcher, script, &call, arguments, results, locator);
   bool overran = call.stop != RZ_RUNNING, excused = dispatcher->excused && !overran;
   dispatcher->excused = caller_excused;
-  if (script && (!script->unsaved || dispatcher->urgency)) rz_note_change(L, dispatcher, script);
+  if (script && (!script->unsaved || dispatcher->urgent)) rz_note_change(L, dispatcher, script);
   if (!ok) report(L, excused ? "cut_short" : "failed", script, overran);
   if (!script) return ok;
   if (call.sampled) report_time(L, script, call.sampled, body);

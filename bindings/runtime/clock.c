@@ -106,7 +106,7 @@ static int start_timer(lua_State *L, bool repeats) {
   rz_account *account = script ? rz_account_of(L, script->handle->payer) : NULL;
   if (script && account->timers >= dispatcher->limits[script->level].timers) {
     /* A crowd's requests can ask for this many. Timers that breed in a tick are a mistake. */
-    if (dispatcher->urgency) dispatcher->excused = true;
+    if (dispatcher->urgent) dispatcher->excused = true;
     return luaL_error(L, "at most %I timers may be waiting at once", (lua_Integer)account->timers);
   }
 

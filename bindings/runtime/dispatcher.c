@@ -58,14 +58,16 @@ int rz_run_frame_work(lua_State *L, lua_CFunction work) {
   rz_dispatcher *dispatcher = rz_dispatcher_of(L);
   if (dispatcher->busy || dispatcher->running)
     return luaL_error(L, "cannot run a frame from inside a frame or a handler");
-  int arguments = lua_gettop(L), urgency = dispatcher->urgency;
+  int arguments = lua_gettop(L), hop = dispatcher->hop;
+  bool urgent = dispatcher->urgent;
   push_upvalues(L);
   lua_pushcclosure(L, work, RZ_UPVALUES);
   lua_insert(L, 1);
   dispatcher->busy = true;
   int status = lua_pcall(L, arguments, LUA_MULTRET, 0);
   dispatcher->busy = false;
-  dispatcher->urgency = urgency;
+  dispatcher->urgent = urgent;
+  dispatcher->hop = hop;
   return status == LUA_OK ? lua_gettop(L) : lua_error(L);
 }
 

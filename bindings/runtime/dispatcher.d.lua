@@ -76,9 +76,14 @@
 ---Delivers messages until `deadline`, a time of `core.system.now`. Returns whether none is left.
 ---@field drain fun(deadline: number): boolean
 ---While set, a script that runs is saved in this frame, as are those that its messages reach.
----@field set_urgent fun(urgent: boolean)
+---`hop` counts the messages and events in a row that have led here. Returns both as they were.
+---@field set_urgent fun(urgent: boolean, hop?: integer): boolean, integer
+---For whatever queues a consequence outside the bus, and gives this to `set_urgent` in its turn.
+---@field next_hop fun(): integer
 ---@field is_urgent fun(): boolean
----Whether a message with the urgent mark is still queued.
+---Whether answers wait for what is caused now: it is urgent, and within 100 hops.
+---@field is_awaited fun(): boolean
+---Whether such a message is still queued.
 ---@field urgent_pending fun(): boolean
 ---@field after fun(seconds: number, body: function): userdata
 ---@field every fun(seconds: number, body: function): userdata

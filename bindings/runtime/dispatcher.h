@@ -94,7 +94,8 @@ struct rz_script {
 struct rz_dispatcher {
   bool closed, busy;
   bool excused; /* Whether the running call has been refused something through no mistake. */
-  int urgency;  /* For how many more messages in a row the urgent mark travels; 0 for none. */
+  bool urgent;  /* Whether a script that runs now is saved in this frame. */
+  int hop;      /* How many messages and events in a row have led to it. */
   int depth;
   rz_script *running;
   uint32_t generations;

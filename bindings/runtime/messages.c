@@ -7,7 +7,7 @@
 
 enum { DIRECT, EVENT, LINK, CHAT };
 enum {
-  URGENT_HOPS = 100,     /* Scripts that answer each other for ever must not hold up a commit. */
+  URGENT_HOPS = 100,     /* Scripts that answer each other for ever must not hold up an answer. */
   BYTES_A_MESSAGE = 256, /* A long message counts as several against the account. */
   MAX_VALUES = 250
 };
@@ -17,7 +17,8 @@ typedef struct envelope {
   rz_handle *target; /* For chat, the speaker or NULL. */
   int sender;        /* A slot, or LUA_NOREF. */
   int32_t address; /* A channel, a link target, or the source of a direct message's only script. */
-  uint8_t kind, urgency;
+  uint8_t kind, hop;
+  bool urgent;
 } envelope;
 
 typedef struct chat_area {
@@ -72,6 +73,15 @@ static int refuse(lua_State *L, rz_dispatcher *dispatcher, const char *why) {
   return rz_report_refusal(L, dispatcher);
 }
 
+static int next_hop_of(const rz_dispatcher *dispatcher) {
+  return dispatcher->hop + (dispatcher->hop < URGENT_HOPS);
+}
+
+/* Whether answers wait for what is caused now. */
+static bool awaited(const rz_dispatcher *dispatcher) {
+  return dispatcher->urgent && dispatcher->hop < URGENT_HOPS;
+}
+
 /* Queues the values from index `first` up, and returns to Lua true, or nil and why not. Except in
  * a direct message, the first value is the name of the event. */
 static int post(lua_State *L, rz_dispatcher *dispatcher, const envelope *head,
@@ -106,11 +116,12 @@ static int post(lua_State *L, rz_dispatcher *dispatcher, const envelope *head,
                        .sender = script ? script->handle->slot : LUA_NOREF,
                        .address = head->address,
                        .kind = head->kind,
-                       .urgency = (uint8_t)dispatcher->urgency};
+                       .hop = (uint8_t)next_hop_of(dispatcher),
+                       .urgent = dispatcher->urgent};
   if (area) *(chat_area *)(queued + 1) = *area;
   memcpy((char *)room + head_size(head), packer->bytes, packer->size);
   dispatcher->posted++;
-  if (queued->urgency) dispatcher->last_urgent = dispatcher->posted;
+  if (awaited(dispatcher)) dispatcher->last_urgent = dispatcher->posted;
   if (script && script->handle->retired) {
     rz_push_slot(L, queued->sender);
     rz_keep_for_message(L, -1);
@@ -257,7 +268,9 @@ static int drain_bus(lua_State *L) {
   for (int64_t steps = 0; steps < dispatcher->frame_messages; steps++) {
     const envelope *head = rz_bus_peek(dispatcher->bus, &size);
     if (!head) break;
-    dispatcher->urgency = head->urgency ? head->urgency - 1 : 0;
+    /* The reaction to an event is saved with its cause, however that came about. */
+    dispatcher->urgent = head->urgent && (head->hop < URGENT_HOPS || head->kind == EVENT);
+    dispatcher->hop = head->hop;
     if (step(L, dispatcher, head, size)) {
       rz_bus_pop(dispatcher->bus);
       dispatcher->delivered++;
@@ -273,12 +286,29 @@ static int drain_bus(lua_State *L) {
 static int drain(lua_State *L) { return rz_run_frame_work(L, drain_bus); }
 
 static int set_urgent(lua_State *L) {
-  rz_dispatcher_of(L)->urgency = lua_toboolean(L, 1) ? URGENT_HOPS : 0;
-  return 0;
+  rz_dispatcher *dispatcher = rz_dispatcher_of(L);
+  bool urgent = lua_toboolean(L, 1);
+  lua_Integer hop = luaL_optinteger(L, 2, 0);
+  luaL_argcheck(L, hop >= 0 && hop <= URGENT_HOPS, 2, "not a hop");
+  lua_pushboolean(L, dispatcher->urgent);
+  lua_pushinteger(L, dispatcher->hop);
+  dispatcher->urgent = urgent;
+  dispatcher->hop = (int)hop;
+  return 2;
+}
+
+static int next_hop(lua_State *L) {
+  lua_pushinteger(L, next_hop_of(rz_dispatcher_of(L)));
+  return 1;
 }
 
 static int is_urgent(lua_State *L) {
-  lua_pushboolean(L, rz_dispatcher_of(L)->urgency > 0);
+  lua_pushboolean(L, rz_dispatcher_of(L)->urgent);
+  return 1;
+}
+
+static int is_awaited(lua_State *L) {
+  lua_pushboolean(L, awaited(rz_dispatcher_of(L)));
   return 1;
 }
 
@@ -295,6 +325,8 @@ const luaL_Reg rz_message_functions[] = {{"post", post_event},
                                          {"drain", drain},
                                          {"set_urgent", set_urgent},
                                          {"is_urgent", is_urgent},
+                                         {"is_awaited", is_awaited},
+                                         {"next_hop", next_hop},
                                          {"urgent_pending", urgent_pending},
                                          {NULL, NULL}};
 

@@ -48,7 +48,7 @@ static int budget_clock(lua_State *L) {
 
 void rz_note_change(lua_State *L, rz_dispatcher *dispatcher, rz_script *script) {
   if (!script->handle->stored || script->detached) return;
-  if (dispatcher->urgency) rz_mark_for_saving(L, dispatcher, script);
+  if (dispatcher->urgent) rz_mark_for_saving(L, dispatcher, script);
   if (script->marked || script->unsaved) return;
   if (dispatcher->unsaved.count++ == 0) {
     dispatcher->unsaved.first = script;

@@ -86,7 +86,7 @@ local record_of, pose_of = Runtime.record, Runtime.pose
 ---@field discarding? true While those are being removed.
 ---@field uniques table<string, rezmela.ItemRecord>
 ---@field unzoned table<integer, rezmela.ItemRecord> Those that browsers get outside the zones.
----@field news { item: rezmela.ItemRecord, event: string }[]
+---@field news { item: rezmela.ItemRecord, event: string, hop: integer }[]
 ---@field body_observers fun(item: rezmela.ItemRecord)[] Hear that its solid may have changed.
 ---@field action_sources rezmela.ActionSource[]
 ---@field announced table<string, table<integer, true>>
@@ -401,17 +401,19 @@ function Items:announce(item, event)
   local announced = self.announced[event]
   if announced[item.id] or not self.runtime:handles(item.handle, event) then return end
   announced[item.id] = true
-  self.news[#self.news + 1] = { item = item, event = event }
+  self.news[#self.news + 1] = { item = item, event = event, hop = self.runtime:next_hop() }
 end
 
 ---Queues the events gathered by `announce`.
 ---@return boolean any
 function Items:settle()
-  local news = self.news
+  local runtime, news = self.runtime, self.news
   if not news[1] then return false end
   self.news, self.announced = {}, { moved = {}, settings = {} }
   for _, entry in ipairs(news) do
-    if entry.item.phase ~= "SHUTDOWN" then self.runtime:post(entry.item.handle, entry.event) end
+    local urgent, hop = runtime:set_urgent(true, entry.hop)
+    if entry.item.phase ~= "SHUTDOWN" then runtime:post(entry.item.handle, entry.event) end
+    runtime:set_urgent(urgent, hop)
   end
   return true
 end

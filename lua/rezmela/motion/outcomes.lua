@@ -2,7 +2,7 @@
 ---handlers have run, and is struck out in the commit that saves their state: so it comes once.
 ---@class rezmela.Outcomes
 ---@field private items rezmela.Items
----@field private queue { item: rezmela.ItemRecord, wake?: fun(outcome: string) }[]
+---@field private queue { item: rezmela.ItemRecord, wake?: fun(outcome: string), hop?: integer }[]
 ---@field replaced? rezmela.ItemRecord It is hearing of a journey that another has replaced.
 local Outcomes = {}
 Outcomes.__index = Outcomes
@@ -30,7 +30,7 @@ end
 function Outcomes:add(item, outcome, wake)
   item.outcomes = item.outcomes or {}
   table.insert(item.outcomes, outcome)
-  table.insert(self.queue, { item = item, wake = wake })
+  table.insert(self.queue, { item = item, wake = wake, hop = self.items.runtime:next_hop() })
 end
 
 ---@param item rezmela.ItemRecord One that has come from the store.
@@ -48,12 +48,14 @@ function Outcomes:settle()
     local item = entry.item
     local outcome = table.remove(item.outcomes, 1)
     item.outcomes = item.outcomes[1] and item.outcomes
+    local urgent, hop = runtime:set_urgent(true, entry.hop)
     if item.phase ~= "SHUTDOWN" then
       self:keep(item)
       self.replaced = outcome == "cancelled" and item.journey and item or nil
       runtime:emit(item.handle, "arrive", outcome)
     end
     if entry.wake then entry.wake(outcome) end
+    runtime:set_urgent(urgent, hop)
     self.replaced = nil
     if done == count or runtime.budget:spent() then
       self.queue = table.move(queue, done + 1, #queue, 1, {})

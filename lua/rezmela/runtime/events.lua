@@ -10,6 +10,7 @@ local tables = require("rezmela.base.tables")
 ---@field scripts? (rezmela.Script|false)[] Those, once it is their turn, up to `count`.
 ---@field count? integer
 ---@field done integer How many of them have heard.
+---@field hop integer
 
 ---@class rezmela.Events
 ---@field private runtime rezmela.Runtime
@@ -19,7 +20,6 @@ local tables = require("rezmela.base.tables")
 ---@field private wanted table<string, table<integer, true>> By which generations of their code.
 ---@field private queue rezmela.Queue Of deliveries.
 ---@field private last_urgent integer The place in the queue of the last that a request caused.
----@field private delivering boolean
 ---@field private unbegun table<string, true> The waiting events that have no arguments.
 local Events = {}
 Events.__index = Events
@@ -57,7 +57,6 @@ function Events.new(runtime)
     wanted = wanted,
     queue = Queue.new(),
     last_urgent = 0,
-    delivering = false,
     unbegun = {},
   }, Events)
 end
@@ -112,10 +111,9 @@ end
 ---@param audience table<rezmela.Script, integer>
 ---@param ... any Its name and arguments.
 function Events:send(audience, ...)
-  local queue = self.queue
-  queue:push { values = table.pack(...), audience = audience, done = 0 }
-  -- Events that cause each other without end must not hold up an answer.
-  if self.runtime:is_urgent() and not self.delivering then self.last_urgent = queue.pushed end
+  local runtime, queue = self.runtime, self.queue
+  queue:push { values = table.pack(...), audience = audience, done = 0, hop = runtime:next_hop() }
+  if runtime:is_awaited() then self.last_urgent = queue.pushed end
 end
 
 ---Queues an event for its subscribers. Without arguments it comes once, however often it is raised.
@@ -139,7 +137,6 @@ end
 function Events:deliver()
   local runtime, queue = self.runtime, self.queue
   local last = queue.pushed
-  self.delivering = true
   while queue.popped < last do
     local event = queue:peek() --[[@as rezmela.runtime.Delivery]]
     if not event.scripts then
@@ -151,11 +148,12 @@ function Events:deliver()
     local script = event.scripts[event.done]
     if event.done >= event.count then queue:pop() end
     if event.audience[script] then
+      local urgent, hop = runtime:set_urgent(true, event.hop)
       runtime:call(script, table.unpack(event.values, 1, event.values.n))
+      runtime:set_urgent(urgent, hop)
     end
     if runtime.budget:spent() then break end
   end
-  self.delivering = false
 end
 
 ---The same, whatever the budget.

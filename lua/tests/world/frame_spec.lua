@@ -38,6 +38,38 @@ describe("a frame", function()
     assert.equal(time + 3601, engine.runtime:now())
   end)
 
+  for name, script in pairs {
+    moves = "function go() self.pos = vec(50, 50 + state.n % 2, 21) end on.moved = on.message",
+    journeys = [[function go() self:travel { to = vec(50, 50, 21) } self:halt() end
+      function on.arrive() self:send() end]],
+    events = [[function go() world.water = state.n % 2 end
+      function on.environment() self:send() end]],
+  } do
+    it("answers although " .. name .. " set each other off without end", function()
+      open {
+        ["scripts/loop.lua"] = [[local go
+          function on.message() state.n = (state.n or 0) + 1 go() end
+          function on.start() world:subscribe("environment") self:send() end
+        ]] .. script,
+      }
+      local answerable
+      engine.frame:join {
+        committed = function(_, settled)
+          answerable = settled
+        end,
+      }
+      local item = assert(world:create { pos = world.start, scripts = { "loop" } })
+      world:advance(0)
+      assert.is_false(answerable)
+      world:advance(1)
+      for _ = 1, 10 do
+        local before = item.state.n
+        world:advance(Frame.TICK)
+        assert.same({ true, true }, { answerable, item.state.n > before })
+      end
+    end)
+  end
+
   -- The budget is so small that any handler spends it. No more than that depends on the clock.
   describe("on the wall clock, spreads over frames", function()
     local COUNT = 100
