@@ -50,7 +50,7 @@ function FileWatch:follow_places(renew)
   end
   for place in pairs(places) do
     if renew or not self.places[place] then
-      -- Each commit would wake the next frame, and so let one script keep a core busy.
+      -- Or each commit would wake the next frame, and so let one script keep a core busy.
       local ignored = place == self.engine.folder and "world.db" or nil
       self.net:watch(place, ignored) -- The sweep covers a folder that cannot be watched.
       self:poll_within(SETTLING) -- It may have changed before the watch began.
