@@ -1,8 +1,15 @@
 ---Tells scripts how their items' journeys ended. An outcome is stored with the item until its
 ---handlers have run, and is struck out in the commit that saves their state: so it comes once.
+local Queue = require("rezmela.base.queue")
+
+---@class rezmela.Outcomes.Entry
+---@field item rezmela.ItemRecord
+---@field wake? fun(outcome: string)
+---@field hop? integer
+
 ---@class rezmela.Outcomes
 ---@field private items rezmela.Items
----@field private queue { item: rezmela.ItemRecord, wake?: fun(outcome: string), hop?: integer }[]
+---@field private queue rezmela.Queue Of entries.
 ---@field replaced? rezmela.ItemRecord It is hearing of a journey that another has replaced.
 local Outcomes = {}
 Outcomes.__index = Outcomes
@@ -10,7 +17,7 @@ Outcomes.__index = Outcomes
 ---@param items rezmela.Items
 ---@return rezmela.Outcomes
 function Outcomes.new(items)
-  return setmetatable({ items = items, queue = {} }, Outcomes)
+  return setmetatable({ items = items, queue = Queue.new() }, Outcomes)
 end
 
 ---Has the item and the states of its scripts saved together.
@@ -30,21 +37,22 @@ end
 function Outcomes:add(item, outcome, wake)
   item.outcomes = item.outcomes or {}
   table.insert(item.outcomes, outcome)
-  table.insert(self.queue, { item = item, wake = wake, hop = self.items.runtime:next_hop() })
+  self.queue:push { item = item, wake = wake, hop = self.items.runtime:next_hop() }
 end
 
 ---@param item rezmela.ItemRecord One that has come from the store.
 function Outcomes:resume(item)
   for _ in ipairs(item.outcomes) do
-    table.insert(self.queue, { item = item })
+    self.queue:push { item = item }
   end
 end
 
 ---@return boolean any
 function Outcomes:settle()
   local queue, runtime = self.queue, self.items.runtime
-  local count = #queue
-  for done, entry in ipairs(queue) do
+  local count = queue:size()
+  for _ = 1, count do
+    local entry = queue:pop() --[[@as rezmela.Outcomes.Entry]]
     local item = entry.item
     local outcome = table.remove(item.outcomes, 1)
     item.outcomes = item.outcomes[1] and item.outcomes
@@ -57,17 +65,14 @@ function Outcomes:settle()
     if entry.wake then entry.wake(outcome) end
     runtime:set_urgent(urgent, hop)
     self.replaced = nil
-    if done == count or runtime.budget:spent() then
-      self.queue = table.move(queue, done + 1, #queue, 1, {})
-      return true
-    end
+    if runtime.budget:spent() then break end
   end
-  return false
+  return count > 0
 end
 
 ---@return boolean
 function Outcomes:pending()
-  return self.queue[1] ~= nil
+  return self.queue:size() > 0
 end
 
 return Outcomes
